@@ -22,6 +22,16 @@ def number(value: float, digits: int = 3) -> str:
     return text.replace("-", "−", text.startswith("-"))
 
 
+def distinct_numbers(a: float, b: float, digits: int = 3, most: int = 7) -> tuple[str, str]:
+    """Two numbers for a caption, with up to `most` digits if that shows that they differ."""
+    enough = next((d for d in range(digits, most + 1) if number(a, d) != number(b, d)), digits)
+    return number(a, enough), number(b, enough)
+
+
+def counted(count: int | np.integer, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def matrix_panel(
     values: ArrayLike,
     names: Sequence[str] | None = None,

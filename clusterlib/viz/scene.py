@@ -1,6 +1,6 @@
 """A scene describes one step: panels of marks, a caption, and perhaps a question."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Self, TypeAlias
 
@@ -78,6 +78,12 @@ class Panel:
         """This panel with more marks on top."""
         return replace(self, marks=[*self.marks, *marks])
 
+    def bare(self) -> Self:
+        """Without ticks, and without the axes' labels."""
+        return replace(
+            self, x=replace(self.x, label=""), y=replace(self.y, label="")
+        ).without_ticks()
+
     def without_ticks(self) -> Self:
         return replace(self, x=replace(self.x, ticks=()), y=replace(self.y, ticks=()))
 
@@ -87,7 +93,7 @@ class Choice:
     """One possible answer: a button called `name`, and spots to click in the first panel."""
 
     name: str
-    xy: ArrayLike
+    xy: ArrayLike = ()
 
 
 @dataclass(frozen=True)
@@ -103,6 +109,13 @@ class Question:
     prompt: str
     choices: Sequence[Choice]
     verdicts: Mapping[tuple[int, ...], Verdict]
+
+    @classmethod
+    def pick_one(cls, prompt: str, answers: Iterable[tuple[Choice, bool | np.bool_, str]]) -> Self:
+        """An answer is a choice, whether it is right, and why."""
+        choices, rights, whys = zip(*answers, strict=True)
+        verdicts = map(Verdict, map(bool, rights), whys)
+        return cls(prompt, choices, {(place,): each for place, each in enumerate(verdicts)})
 
 
 @dataclass(frozen=True, eq=False)

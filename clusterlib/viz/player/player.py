@@ -159,6 +159,19 @@ def outputs_reach_python() -> bool:
     return not walled and find_spec("anywidget") is not None
 
 
+def slider(
+    name: str, values: Sequence[float], draw: Callable[[Any], Any], first: float | None = None
+) -> Player:
+    """For a lesson: `draw` gives a scene or a figure for each value. It starts at `first`."""
+
+    def story(**chosen: float) -> Iterable[Shot]:
+        drawn = draw(chosen[name])
+        return [drawn] if isinstance(drawn, Scene) else drawn
+
+    start = values[0] if first is None else first
+    return Player(story, [Control.starting_at(name, sorted(values), start)])
+
+
 def explore(story: Story, **controls: Iterable[Any]) -> Player:
     """A player with a menu or slider for each keyword. `story` takes them and returns a figure."""
     menus = as_menus(controls)

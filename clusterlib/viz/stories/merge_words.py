@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from ...distance_table import TIE
-from ..panels import number
+from ..panels import counted, distinct_numbers, number
 from ..scene import Choice, Question, Verdict
 from .merge_log import Note
 from .merge_pictures import Pictures
@@ -72,7 +72,7 @@ class Words:
     def cut(self, k: int, threshold: float | None = None) -> str:
         tree = self.pictures.tree
         sizes = tree.size[tree.clusters(tree.n - k)].tolist()
-        result = "1 cluster" if k == 1 else f"{k:,} clusters"
+        result = counted(k, "cluster")
         if 1 < k <= 8:
             listed = ", ".join(f"{size:,}" for size in sizes[:-1])
             result += f", of {listed} and {sizes[-1]:,} objects"
@@ -84,7 +84,7 @@ class Words:
         if tree.line_height(k) is None:
             cause = "a tie" if below == above.min() else "an inversion"
             return f"Stopping early leaves {result}. Because of {cause}, no level line cuts there."
-        low, high = _told_apart(below, above.min())
+        low, high = distinct_numbers(below, above.min(), most=17)
         return f"A cut between {low} and {high} leaves {result}."
 
     def question(self, made: int) -> Question:
@@ -100,7 +100,7 @@ class Words:
         distance, least = note.between(a, b), note.between(*note.pair)
         pair = f"{self.name(a)} and {self.name(b)}"
         if distance > least * (1 + TIE):
-            shown, smaller = _told_apart(distance, least)
+            shown, smaller = distinct_numbers(distance, least, most=17)
             why = self._reason(a, b, shown)
             return Verdict(False, f"Not {pair}: {why}. Another pair has only {smaller}.")
         why = f"Yes, {pair}: {self._reason(a, b, number(distance))}"
@@ -121,10 +121,4 @@ class Words:
     def _inverted(self, made: int) -> str | None:
         """The height of the merge before, if that was higher."""
         before, now = self.pictures.tree.tree[[max(made - 1, 0), made], 2]
-        return _told_apart(before, now)[0] if before > now else None
-
-
-def _told_apart(a: float, b: float) -> tuple[str, str]:
-    """Two unequal numbers, with enough digits to differ."""
-    digits = next((d for d in range(3, 17) if number(a, d) != number(b, d)), 17)
-    return number(a, digits), number(b, digits)
+        return distinct_numbers(before, now, most=17)[0] if before > now else None
