@@ -1,5 +1,6 @@
 """Grading a class of 30, beside plain `nbgrader autograde` on the same notebooks."""
 
+import compileall
 import json
 import shutil
 import subprocess
@@ -28,6 +29,7 @@ def set_up_class(folder: Path, students: int, seed: int) -> None:
     """A course that both graders can use, with the submissions in nbgrader's layout."""
     for part in ("solutions", "exercises"):
         shutil.copytree(COURSE / part / NAME, folder / part / NAME)
+    compileall.compile_dir(COURSE / "clusterlib", quiet=1)  # as pip has done for nbgrader
     (folder / "nbgrader_config.py").write_text(NBGRADER_CONFIG)
     run(folder, "nbgrader", "generate_assignment", NAME)
     rng = np.random.default_rng(seed)

@@ -22,7 +22,7 @@ MISTAKES = {
 
 def solution(task: str) -> str:
     solutions = read_assignment(COURSE / "solutions", NAME)
-    code = next(solutions.answer(each) for each in solutions.exercises if each.name == task)
+    code = next(solutions.answer(each) for each in solutions.tasks if each.name == task)
     return "\n".join(line for line in code.splitlines() if not line.lstrip().startswith("#"))
 
 

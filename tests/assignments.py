@@ -5,9 +5,10 @@ import linecache
 from functools import cache
 from pathlib import Path
 
-from clusterlib.course.assignment import CHECK, KEYS, assignment_names, read_assignment, source
+from clusterlib.course.assignment import CHECK, KEYS, assignment_names, read_assignment
 from clusterlib.course.checks.marker import Marker
 from clusterlib.course.checks.suite import Suite
+from clusterlib.course.sections import source
 
 COURSE = Path(__file__).parents[1]
 NAMES = assignment_names(COURSE / "solutions")
@@ -21,7 +22,7 @@ def marker(name):
 @cache
 def handed_out(name):
     keys = json.loads((COURSE / "exercises" / name / KEYS).read_bytes())
-    return Suite(marker(name).tasks, keys["tasks"])
+    return Suite(marker(name).checks, keys["tasks"])
 
 
 def run_cells(cells):

@@ -5,10 +5,11 @@ import re
 
 import pytest
 
-from clusterlib.course.assignment import KEYS, SOLUTION, Variant, read_assignment, source
-from clusterlib.course.checks.tasks import OwnNumbers
+from clusterlib.course.assignment import KEYS, SOLUTION, Variant, read_assignment
+from clusterlib.course.checks.kinds import OwnNumbers
 from clusterlib.course.checks.workspace import Workspace
 from clusterlib.course.release import notebook_text
+from clusterlib.course.sections import source
 from tests.assignments import COURSE, NAMES, handed_out, marker, run_cells
 from tests.released import released
 
@@ -25,9 +26,7 @@ def no_pictures(request, monkeypatch):
 def own_tasks(name):
     own = marker(name)
     return [
-        each
-        for each in own.assignment.exercises
-        if isinstance(own.tasks.get(each.name), OwnNumbers)
+        each for each in own.assignment.tasks if isinstance(own.checks.get(each.name), OwnNumbers)
     ]
 
 
@@ -36,7 +35,7 @@ def test_released_files_are_up_to_date(name):
     notebook = notebook_text(assignment.for_students(), is_handout=True)
     for file, content in (assignment.data_files() | {f"{name}.ipynb": notebook.encode()}).items():
         assert (folder / file).read_bytes() == content, f"Run: clusterlib release {name}"
-    for exercise in assignment.exercises:
+    for exercise in assignment.tasks:
         answers = Workspace(marker(name).solutions.variables[exercise.name])
         verdict = handed_out(name).verdict(exercise.name, answers, None)
         assert verdict.status == ("written" if exercise.kind == "written" else "right"), verdict
@@ -58,8 +57,8 @@ def test_no_solution_is_handed_out(name):
 def test_tasks_have_kept_answers_and_name_their_sections(name):
     own, lesson = marker(name), json.loads((COURSE / "notebooks" / f"{name}.ipynb").read_bytes())
     sections = re.findall(r"^## (.+)", "\n".join(map(source, lesson["cells"])), re.MULTILINE)
-    assert len(own.assignment.exercises) >= 5
-    for task in own.assignment.exercises:
+    assert len(own.assignment.tasks) >= 5
+    for task in own.assignment.tasks:
         assert task.needs and set(task.needs) <= set(sections), task.name
         wrong = own.kept.of(task.name, "wrong") + own.kept.of(task.name, "mistake")
         assert len(wrong) >= {"coding": 3, "value": 1, "written": 0}[task.kind], task.name
@@ -83,7 +82,7 @@ def test_the_solution_follows_each_students_numbers(name):
     own = marker(name)
     assert own_tasks(name)
     for exercise in own_tasks(name):
-        task, statements, answers = own.tasks[exercise.name], set(), []
+        task, statements, answers = own.checks[exercise.name], set(), []
         variants = [Variant(f"s{i}", str(year)) for i in range(3) for year in (2027, 2028)]
         for variant in variants:
             answer, _ = own.solutions.with_numbers(exercise, task.numbers(exercise.name, variant))
@@ -99,15 +98,15 @@ def test_kept_answers_with_their_pictures_and_on_fresh_inputs(name):
     own = marker(name)
     own.verify()
     for kind, task, _, answer in own.kept.answers:
-        mark = own.mark(Workspace({task: answer}), None, [own.exercises[task]])[task]
-        assert (mark.points == own.exercises[task].points) == (kind == "right"), (task, mark)
+        mark = own.mark(own.tasks[task], Workspace({task: answer}), None)
+        assert (mark.points == own.tasks[task].points) == (kind == "right"), (task, mark)
         assert mark.verdict.status != "unclear" and not mark.hidden_failure, (task, mark)
 
 
 @pytest.mark.slow
 def test_each_blank_task_runs_alone_and_gets_nothing(name, monkeypatch):
     monkeypatch.chdir(COURSE / "exercises" / name)
-    for task, exercise in marker(name).exercises.items():
+    for task, exercise in marker(name).tasks.items():
         variables = run_cells(marker(name).assignment.chosen([task]).for_students().cells)
         assert variables["check"].verdict(task).status == "blank", task
         variables = run_cells(marker(name).assignment.chosen([task]).cells)
@@ -120,7 +119,7 @@ def test_a_released_notebook_keeps_its_points_without_files_beside_it(name, tmp_
     for folder, status in {"answered": "right", "blank": "blank"}.items():
         for file in (file for file in released(folder) if file.stem == name):
             variables = run_cells(json.loads(file.read_bytes())["cells"])
-            marks = marker(name).mark(Workspace(variables), None)
             for task in re.findall(r'check\(\\"(\w+)', file.read_text("utf-8")):
                 assert variables["check"].verdict(task).status == status, task
-                assert marks[task].verdict.status == status, task
+                mark = marker(name).mark(marker(name).tasks[task], Workspace(variables), None)
+                assert mark.verdict.status == status, task

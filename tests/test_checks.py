@@ -10,8 +10,8 @@ from clusterlib.course.assignment import Variant, variant_in
 from clusterlib.course.checks import Wrong
 from clusterlib.course.checks.expect import expect_same
 from clusterlib.course.checks.inputs import cases
+from clusterlib.course.checks.kinds import OwnNumbers
 from clusterlib.course.checks.sealed import seal_key, try_key
-from clusterlib.course.checks.tasks import OwnNumbers
 from clusterlib.course.checks.workspace import Workspace
 from tests.assignments import NAMES, handed_out, marker
 
@@ -55,13 +55,13 @@ def test_numbers_and_inputs_never_change():
         == "Your points are $A = (6, 4, 8)$ and $B = (2, 8, 10)$."
     )
     assert (
-        repr(cases(marker(FIRST).tasks["minkowski"].inputs, 0)[20])
+        repr(cases(marker(FIRST).checks["minkowski"].inputs, 0)[20])
         == "(array([-8.43, -6.09,  2.43]), array([-1.21, -4.7 ,  2.06]), 9)"
     )
 
 
 def test_a_class_gets_different_whole_numbers():
-    task = marker(FIRST).tasks["by_hand"]
+    task = marker(FIRST).checks["by_hand"]
     drawn = [task.numbers("by_hand", Variant(str(i), "2027")) for i in range(150)]
     assert len(set(map(repr, drawn))) > 110
     assert all(np.linalg.norm(A - B) % 1 == 0 for A, B in drawn)
@@ -99,8 +99,8 @@ def test_a_long_failing_call_is_shown_whole():
 def test_every_line_for_k_means_by_hand_takes_two_updates():
     own = marker(NAMES[3])
     for draw in range(1, 101):
-        x, start = numbers = own.tasks["by_hand"].drawn(draw)
-        answer, _ = own.solutions.with_numbers(own.exercises["by_hand"], numbers)
+        x, start = numbers = own.checks["by_hand"].drawn(draw)
+        answer, _ = own.solutions.with_numbers(own.tasks["by_hand"], numbers)
         centres = KMeans(2, init=start[:, None], tol=0).fit(x[:, None]).cluster_centers_
         assert answer["first"] != answer["last"] == set(centres.ravel().round(9))
 
@@ -145,14 +145,14 @@ def test_results_of_any_form_are_compared(right, same, other):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_student_of_a_class_can_be_right(name):
     own = marker(name)
-    for task, exercise in own.exercises.items():
-        if isinstance(own.tasks.get(task), OwnNumbers):
+    for task, exercise in own.tasks.items():
+        if isinstance(own.checks.get(task), OwnNumbers):
             for variant in (Variant(f"s{i}", "2027") for i in range(6)):
                 answer, _ = own.solutions.with_numbers(
-                    exercise, own.tasks[task].numbers(task, variant)
+                    exercise, own.checks[task].numbers(task, variant)
                 )
                 verdict = handed_out(name).verdict(task, Workspace({task: answer}), variant)
                 assert verdict.status == "right", (task, variant)
             assert own.worked(task, variant) and own.statement(task, variant)
-            picture = own.tasks[task].asked(task, variant).picture
+            picture = own.checks[task].asked(task, variant).picture
             assert picture is None or repr(picture())

@@ -44,7 +44,7 @@ def passes(trial, seconds=10):
 @pytest.mark.parametrize("name", NAMES)
 def test_no_mutant_that_differs_is_told_right(name):
     own, missed = marker(name), []
-    for exercise in (each for each in own.assignment.exercises if each.kind == "coding"):
+    for exercise in (each for each in own.assignment.tasks if each.kind == "coding"):
         task, cell = exercise.name, ast.parse(own.assignment.answer(exercise))
         solution = [node for node in cell.body if getattr(node, "name", "") == task][-1]
         for kept in own.kept.of(task, "right"):

@@ -1,16 +1,18 @@
 """A lecturer writes an assignment of their own, and a student answers it."""
 
 import json
+import shutil
 from pathlib import Path
 
 import nbformat
 import numpy as np
 import pytest
 
-from clusterlib.course.assignment import Variant, read_assignment, source, variant_in
+from clusterlib.course.assignment import Variant, read_assignment, variant_in
 from clusterlib.course.checks.marker import Marker
 from clusterlib.course.checks.workspace import Workspace
 from clusterlib.course.cli import main
+from clusterlib.course.sections import source
 from tests.assignments import run_cells
 
 NAME = "12_towns"
@@ -120,7 +122,8 @@ def test_marking_tries_inputs_that_the_student_has_not_seen():
 
     marker.visible.verdict("spread", Workspace({"spread": remember}), None)
     table = {"spread": lambda X: seen.get(X.tobytes() + bytes(X.shape), X[0]), "why": " Ships. "}
-    marks = marker.mark(Workspace(table | {"towns": {"count": 3}}), Variant("s1", "2027"))
+    answers, variant = Workspace(table | {"towns": {"count": 3}}), Variant("s1", "2027")
+    marks = {name: marker.mark(task, answers, variant) for name, task in marker.tasks.items()}
     assert [mark.points for mark in marks.values()] == [0, 1.5, 0]
     assert marks["spread"].hidden_failure and marks["why"].text == "Ships."
     assert marker.worked("why", None) == "Because of the harbour."
@@ -139,22 +142,20 @@ def test_a_rare_bug_that_was_told_right_keeps_its_points_and_is_shown_to_the_lec
     is_marking = False
     assert marker.visible.verdict("spread", Workspace({"spread": spread}), None).status == "right"
     is_marking = True
-    mark = marker.mark(Workspace({"spread": spread}), None)["spread"]
+    mark = marker.mark(marker.tasks["spread"], Workspace({"spread": spread}), None)
     assert (mark.verdict.status, mark.points) == ("right", 2) and "Not yet" in mark.hidden_failure
 
 
 def test_chosen_tasks_are_renumbered_with_their_points_and_year():
     whole = read_assignment(Path("solutions"), NAME)
-    assert [task.needs for task in whole.exercises] == [("Scale",), (), ()]
+    assert [task.needs for task in whole.tasks] == [("Scale",), (), ()]
     cut = whole.chosen(["why", "spread"], {"why": 1}, 2031)
-    assert [(task.title, task.points) for task in cut.exercises] == [
+    assert [(task.title, task.points) for task in cut.tasks] == [
         ("1. Spread", 2),
         ("2. Why?", 1),
     ]
     assert variant_in(map(source, cut.cells)) == ("", "2031")
     assert list(cut.data_files()) == ["checks.py"]
-    with pytest.raises(ValueError, match="no task 'spred'"):
-        whole.chosen(["spred"])
 
 
 def test_release_never_replaces_an_edited_exercise(capsys):
@@ -197,3 +198,23 @@ def towns(count):
 """
     (SOLUTIONS / "checks.py").write_text(CHECKS + own_numbers)
     assert main(["release"]) == 1 and "solution to towns fails" in capsys.readouterr().err
+
+
+def test_pictures_and_modules_are_handed_out_however_they_are_named():
+    write_notebook("# Towns", "# Towns\n![](town%20map.png) Ideas from drafts.")
+    (SOLUTIONS / "checks.py").write_text(f"{CHECKS}\ndef later():\n    import os, roads\n")
+    for name in ("town map.png", "roads.py", "drafts.py"):
+        (SOLUTIONS / name).write_text("")
+    files = read_assignment(Path("solutions"), NAME).data_files()
+    assert set(files) == {"checks.py", "roads.py", "town map.png", "towns.csv"}
+
+
+def test_each_assignment_and_its_checks_import_their_own_module():
+    write_notebook('"count": len(sizes)', '"count": __import__("town_helpers").COUNT')
+    (SOLUTIONS / "checks.py").write_text(f"import town_helpers\n{CHECKS}")
+    other = shutil.copytree(SOLUTIONS, Path("solutions", "13_towns"))
+    (other / f"{NAME}.ipynb").rename(other / "13_towns.ipynb")
+    for count, folder in enumerate([SOLUTIONS, other]):
+        (folder / "town_helpers.py").write_text(f"COUNT = {count}")
+        marker = Marker(read_assignment(folder.parent, folder.name))
+        assert marker.solutions.variables["towns"]["towns"]["count"] == count

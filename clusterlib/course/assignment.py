@@ -3,14 +3,16 @@
 import ast
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
-Cell: TypeAlias = dict[str, Any]
+from .materials import files_in, files_named_in
+from .sections import Cell, read_cells, source
+
 Kind: TypeAlias = Literal["coding", "value", "written"]
 
 CHECKS, KEYS, KEPT = "checks.py", "keys.json", "feedback/kept.py"
@@ -38,7 +40,7 @@ class Variant(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Exercise:
+class Task:
     name: str  # of the variable or function that holds the answer
     title: str
     points: float
@@ -52,7 +54,7 @@ class Exercise:
 class Assignment:
     name: str
     cells: list[Cell]
-    exercises: list[Exercise]
+    tasks: list[Task]
     folder: Path
 
     @property
@@ -61,53 +63,43 @@ class Assignment:
 
     @property
     def points(self) -> float:
-        return sum(exercise.points for exercise in self.exercises)
+        return sum(task.points for task in self.tasks)
 
     def given_code(self) -> dict[int, str]:
         """The code that the student does not touch, but for the checks, by position."""
-        taken = {exercise.position + step for exercise in self.exercises for step in (0, 1)}
+        taken = {task.position + step for task in self.tasks for step in (0, 1)}
         code = {i: source(cell) for i, cell in enumerate(self.cells) if cell["cell_type"] == "code"}
         return {i: text for i, text in code.items() if i not in taken and not TYPED_ID.match(text)}
 
-    def answer(self, exercise: Exercise) -> str:
-        return source(self.cells[exercise.position])
+    def answer(self, task: Task) -> str:
+        return source(self.cells[task.position])
 
-    def check(self, exercise: Exercise) -> str:
-        return source(self.cells[exercise.position + 1])
+    def check(self, task: Task) -> str:
+        return source(self.cells[task.position + 1])
 
-    def question(self, exercise: Exercise) -> str:
-        cells = self.cells[exercise.start : exercise.position]
+    def question(self, task: Task) -> str:
+        cells = self.cells[task.start : task.position]
         text = "\n\n".join(source(cell) for cell in cells if cell["cell_type"] == "markdown")
         return NEEDS.sub("", text)
 
     def chosen(
-        self,
-        tasks: Iterable[str] | None = None,
-        points: Mapping[str, float] | None = None,
-        year: int | str | None = None,
+        self, names: Collection[str], points: Mapping[str, float] = {}, year: int | None = None
     ) -> "Assignment":
         """With only these tasks, numbered afresh, and with these points and this year."""
-        names, points = [exercise.name for exercise in self.exercises], points or {}
-        wanted = names if tasks is None else list(tasks)
-        if unknown := [name for name in [*wanted, *points] if name not in names]:
-            raise ValueError(f"{self.name} has no task {unknown[0]!r}, only {', '.join(names)}.")
-        if year is not None and not re.fullmatch(r"[\w /–-]+", str(year)):
-            raise ValueError(f'The year should look like 2027 or "2027/28", not {year!r}.')
         has_closing = self.cells[-1]["cell_type"] == "markdown"
-        borders = [exercise.start for exercise in self.exercises] + [len(self.cells) - has_closing]
+        borders = [task.start for task in self.tasks] + [len(self.cells) - has_closing]
         cells, number = self.cells[: borders[0]], 0
-        for exercise, (start, stop) in zip(self.exercises, pairwise(borders), strict=True):
-            if exercise.name in wanted:
+        for task, (start, stop) in zip(self.tasks, pairwise(borders), strict=True):
+            if task.name in names:
                 number += 1
-                heading = _heading(exercise, number, points.get(exercise.name, exercise.points))
+                heading = _heading(task, number, points.get(task.name, task.points))
                 cells += [
                     _edited(self.cells[start], HEADING, heading),
                     *self.cells[start + 1 : stop],
                 ]
         cells += self.cells[borders[-1] :]
         if year is not None:
-            written = year if isinstance(year, int) else f'"{year}"'
-            cells = [_edited(cell, YEAR, rf"\g<1>{written}") for cell in cells]
+            cells = [_edited(cell, YEAR, rf"\g<1>{year}") for cell in cells]
         return _laid_out(self.name, cells, self.folder)
 
     def for_students(self) -> "Assignment":
@@ -124,26 +116,11 @@ class Assignment:
 
     def data_files(self) -> dict[str, bytes]:
         """The checks, all of data/, and whatever else the students' notebook or checks name."""
-        checks = self.folder / CHECKS
-        text = checks.read_text("utf-8") if checks.exists() else ""
-        text += "\n".join(map(source, self.for_students().cells))
-        files = {}
-        for path in sorted(self.folder.rglob("*")):
-            name = path.relative_to(self.folder).as_posix()
-            is_private = name in (KEYS, KEPT) or path.suffix in (".ipynb", ".pyc")
-            if is_private or "/." in f"/{name}" or not path.is_file():
-                continue
-            is_named = re.search(rf"(?<![\w-]){re.escape(path.name)}\b", text)
-            is_imported = path.suffix == ".py" and re.search(
-                rf"^(import|from) {re.escape(path.stem)}\b", text, re.MULTILINE
-            )
-            if name == CHECKS or name.startswith("data/") or is_named or is_imported:
-                files[name] = path.read_bytes()
-        return files
-
-
-def source(cell: Cell) -> str:
-    return "".join(cell["source"])
+        files = files_in(self.folder)
+        text = "\n".join(map(source, self.for_students().cells))
+        text += f"\n{CHECKS}\n{files.get(CHECKS, b'').decode()}"
+        named = files_named_in(text, files)
+        return {name: named[name] for name in named if name not in (KEYS, KEPT)}
 
 
 def without_solutions(code: str) -> str:
@@ -187,14 +164,12 @@ def find_assignment(folder: Path, start: str) -> str:
 
 
 def read_assignment(folder: Path, name: str) -> Assignment:
-    cells = json.loads(notebook_path(folder, name).read_bytes())["cells"]
-    return _laid_out(
-        name, [cell for cell in cells if source(cell).strip()], (folder / name).resolve()
-    )
+    cells = [cell for cell in read_cells(notebook_path(folder, name)) if source(cell).strip()]
+    return _laid_out(name, cells, (folder / name).resolve())
 
 
 def _laid_out(name: str, cells: list[Cell], folder: Path) -> Assignment:
-    exercises: list[Exercise] = []
+    tasks: list[Task] = []
     start = None
     for i, cell in enumerate(cells):
         if cell["cell_type"] == "markdown" and HEADING.search(source(cell)):
@@ -207,17 +182,17 @@ def _laid_out(name: str, cells: list[Cell], folder: Path) -> Assignment:
                     f'In {name}, {check[0]} needs a heading such as "## 1. Title (2 points)" '
                     "before it, and its answer cell directly above it."
                 )
-            exercises.append(_exercise(check[1], cells, start, i - 1))
+            tasks.append(_task(check[1], cells, start, i - 1))
             start = None
     if start is not None:
         title = HEADING.findall(source(cells[start]))[0][0]
         raise ValueError(f'In {name}, the task "{title}" needs a cell with check("its_name").')
-    if len({exercise.name for exercise in exercises}) < len(exercises):
+    if len({task.name for task in tasks}) < len(tasks):
         raise ValueError(f"In {name}, two tasks have the same name.")
-    return Assignment(name, cells, exercises, folder)
+    return Assignment(name, cells, tasks, folder)
 
 
-def _exercise(name: str, cells: list[Cell], start: int, position: int) -> Exercise:
+def _task(name: str, cells: list[Cell], start: int, position: int) -> Task:
     title, points = HEADING.findall(source(cells[start]))[0]
     starter = without_solutions(source(cells[position]))
     kind: Kind = "value"
@@ -226,13 +201,11 @@ def _exercise(name: str, cells: list[Cell], start: int, position: int) -> Exerci
     elif re.search(rf'^{name} = r?"""', starter, re.MULTILINE):
         kind = "written"
     needs = tuple(NEEDS.findall("\n".join(map(source, cells[start:position]))))
-    return Exercise(name, title, json.loads(points), position, start, kind, needs)
+    return Task(name, title, json.loads(points), position, start, kind, needs)
 
 
-def _heading(exercise: Exercise, number: int, points: float) -> str:
-    if isinstance(points, bool) or not isinstance(points, int | float) or not 0 <= points < 10**6:
-        raise ValueError(f"The points of {exercise.name} should be 0 or more, not {points!r}.")
-    title = re.sub(r"^\d+\. ", f"{number}. ", exercise.title).replace("\\", r"\\")
+def _heading(task: Task, number: int, points: float) -> str:
+    title = re.sub(r"^\d+\. ", f"{number}. ", task.title).replace("\\", r"\\")
     return f"## {title} ({points:g} point{'' if points == 1 else 's'})"
 
 

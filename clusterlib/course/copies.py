@@ -9,7 +9,7 @@ from pathlib import Path
 from ..files.writing import write_whole
 from .archives import unzipped, zipped
 from .materials import WELCOME, course_files, is_checkout
-from .sections import Cell, text_of
+from .sections import Cell, source
 
 RECORD = ".clusterlib-copies.json"  # each file's digest as it was copied
 # Version 0.1 recorded digests of whole notebooks. This gives the digest of their sources.
@@ -34,14 +34,14 @@ def copy_course(source: Path, folder: Path, update: Path | None = None) -> list[
 
 
 def record_of(files: Mapping[str, bytes]) -> bytes:
-    return json.dumps({name: digest(name, files[name]) for name in files}, indent=1).encode()
+    return json.dumps({name: _digest(name, files[name]) for name in files}, indent=1).encode()
 
 
-def digest(name: str, content: bytes) -> str:
+def _digest(name: str, content: bytes) -> str:
     """Of a notebook only what a person edits counts, since running and saving change the rest."""
     if name.endswith(".ipynb"):
         try:
-            cells = [cell for cell in json.loads(content)["cells"] if text_of(cell).strip()]
+            cells = [cell for cell in json.loads(content)["cells"] if source(cell).strip()]
             content = json.dumps([_edited_by_hand(cell) for cell in cells]).encode()
         except (ValueError, KeyError, TypeError):
             pass  # a damaged notebook differs from every whole one, and so is kept
@@ -56,15 +56,15 @@ def _overlaid(older: dict[str, bytes], newer: dict[str, bytes]) -> dict[str, byt
 def _edited_by_hand(cell: Cell) -> list[object]:
     metadata = cell["metadata"]
     slide_type = metadata.get("slideshow", {}).get("slide_type") or ""
-    return [cell["cell_type"], text_of(cell).strip(), slide_type, metadata.get("tags", [])]
+    return [cell["cell_type"], source(cell).strip(), slide_type, metadata.get("tags", [])]
 
 
 def _renew(files: Mapping[str, bytes], folder: Path) -> list[str]:
-    record, behind = _record(folder), []
+    record, behind = _read_record(folder), []
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
-        copy, newest = folder / name, digest(name, content)
-        present = digest(name, copy.read_bytes()) if copy.exists() else None
+        copy, newest = folder / name, _digest(name, content)
+        present = _digest(name, copy.read_bytes()) if copy.exists() else None
         if present in (None, newest, record.get(name)):
             if present != newest:
                 copy.parent.mkdir(parents=True, exist_ok=True)
@@ -76,7 +76,7 @@ def _renew(files: Mapping[str, bytes], folder: Path) -> list[str]:
     return behind
 
 
-def _record(folder: Path) -> dict[str, str]:
+def _read_record(folder: Path) -> dict[str, str]:
     try:
         record = dict(json.loads((folder / RECORD).read_bytes()))
     except (FileNotFoundError, ValueError, TypeError):

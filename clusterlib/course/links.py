@@ -6,9 +6,16 @@ from collections.abc import Collection
 from urllib.parse import unquote, urlsplit
 
 # Code is matched too, so that what looks like a link inside it is passed over.
+CODE = r"```.*?```|`[^`\n]*`|\$\$.*?\$\$|\$[^$\n]+\$(?!\])"
+DEFINITION = re.compile(
+    CODE + r"|^ {0,3}\[(?P<label>[^\[\]^]+)\]: *(?P<address>\S+( \"[^\"\n]*\")?) *(\n|\Z)",
+    re.DOTALL | re.MULTILINE,
+)
+REFERENCE = re.compile(
+    CODE + r"|(?<![\\A-Za-z0-9])\[(?P<words>[^\[\]]*)\](\[(?P<label>[^\[\]]*)\])?(?!\()", re.DOTALL
+)
 LINK = re.compile(
-    r"```.*?```|`[^`\n]*`|\$[^$\n]+\$(?!\])"
-    r"|(?<!!)\[(?P<words>[^\[\]]*)\]\((?P<address>[^()\s]+)(?: \"[^\"]*\")?\)"
+    CODE + r"|(?<!!)\[(?P<words>[^\[\]]*)\]\(<?(?P<address>[^()<>\s]+)>?(?: \"[^\"]*\")?\)"
     r"|<a [^>]*?href=[\"'](?P<href>[^\"']+)[^>]*>(?P<inside>.*?)</a>",
     re.DOTALL,
 )
@@ -26,6 +33,23 @@ def target(address: str, origin: str) -> str | None:
 def targets(text: str, origin: str) -> set[str]:
     addresses = (found["address"] or found["href"] for found in LINK.finditer(text))
     return {path for address in addresses if address and (path := target(address, origin))}
+
+
+def with_inline_links(text: str) -> str:
+    """Writes `[words][label]` as `[words](address)`, and drops the lines that define labels."""
+    addresses: dict[str, str] = {}
+
+    def define(found: re.Match[str]) -> str:
+        if not found["label"]:
+            return found[0]
+        addresses.setdefault(found["label"].casefold(), found["address"])
+        return ""
+
+    def inline(found: re.Match[str]) -> str:
+        address = addresses.get((found["label"] or found["words"] or "").casefold())
+        return f"[{found['words']}]({address})" if address else found[0]
+
+    return REFERENCE.sub(inline, DEFINITION.sub(define, text))
 
 
 def without_dead_links(text: str, origin: str, places: Collection[str]) -> str:

@@ -1,7 +1,10 @@
 """Finds the lessons and exercises that came with clusterlib."""
 
+import re
 import shutil
-from pathlib import Path
+from collections.abc import Mapping
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
 
 WELCOME = Path("notebooks/welcome.ipynb")
 
@@ -31,6 +34,20 @@ def files_in(folder: Path) -> dict[str, bytes]:
         for path in paths
         if not any(part.startswith((".", "__pycache__")) for part in path.parts)
     }
+
+
+def files_named_in(text: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
+    """All of data/, and what the text names or imports. Never a notebook, which may be private."""
+    text = f"{text}\n{unquote(text)}"
+
+    def is_needed(path: PurePosixPath) -> bool:
+        named = re.search(rf"(?<![\w-]){re.escape(path.name)}(?!\w)", text)
+        imported = path.suffix == ".py" and re.search(
+            rf"(^|;)\s*(from|import( [\w. ]+,)*) {re.escape(path.stem)}\b", text, re.MULTILINE
+        )
+        return path.suffix != ".ipynb" and bool(path.parts[0] == "data" or named or imported)
+
+    return {name: files[name] for name in files if is_needed(PurePosixPath(name))}
 
 
 def course_files(source: Path) -> dict[str, bytes]:

@@ -3,16 +3,12 @@
 import re
 import tomllib
 from dataclasses import dataclass, field
-from math import inf
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from .assignment import Assignment, Exercise, notebook_path, read_assignment
+from .assignment import Assignment, Task, notebook_path, read_assignment
 from .materials import lessons
-from .sections import outline, split_at_sections
-
-if TYPE_CHECKING:
-    from nbformat import NotebookNode
+from .sections import outline, read_cells, split_at_sections
 
 FILE = "course.toml"
 TITLE = "Clustering, step by step"
@@ -32,20 +28,20 @@ class Plan:
     def lesson_names(self) -> list[str]:
         if self.lessons is None:
             return [path.stem for path in lessons(self.folder / "notebooks")]
+        for name in self.lessons:
+            if not self.lesson_path(name).exists():
+                raise ValueError(f"{FILE} names {name}, but notebooks/{name}.ipynb is missing.")
         return list(self.lessons)
 
-    def lesson(self, name: str) -> "NotebookNode":
-        if not self._path(name).exists():
-            raise ValueError(f"{FILE} names {name}, but notebooks/{name}.ipynb is missing.")
-        from .running import read_notebook  # slow to load, and marking may do without
+    def lesson_path(self, name: str) -> Path:
+        return self.folder / "notebooks" / f"{name}.ipynb"
 
-        notebook = read_notebook(self._path(name))
-        notebook.cells = split_at_sections(notebook.cells)
-        return notebook
+    def all_sections(self, lesson: str) -> list[str]:
+        return list(outline(split_at_sections(read_cells(self.lesson_path(lesson)))).sections)
 
     def sections(self, lesson: str) -> list[str]:
         """The titles that are taught, in order."""
-        known = list(outline(self.lesson(lesson).cells).sections)
+        known = self.all_sections(lesson)
         chosen = "all" if self.lessons is None else self.lessons.get(lesson, [])
         if chosen == "all":
             return known
@@ -61,49 +57,44 @@ class Plan:
                     f"{FILE} names {name}, but solutions/{name}/{name}.ipynb is missing."
                 )
         taught = self.lesson_names()
-        return [name for name in self.tasks if name in taught or not self._path(name).exists()]
+        return [
+            name for name in self.tasks if name in taught or not self.lesson_path(name).exists()
+        ]
 
     def assignment(self, name: str) -> Assignment:
         """The solutions with this course's tasks, points and year. No task is on a cut section."""
         whole = read_assignment(self.folder / "solutions", name)
         listed = self.tasks.get(name, "all")
         points = {} if listed == "all" else listed
-        known = [task.name for task in whole.exercises]
+        known = [task.name for task in whole.tasks]
         if unknown := [task for task in points if task not in known]:
             raise ValueError(f"{FILE}: {name} has no task {unknown[0]}. It has {', '.join(known)}.")
         tasks = [
             task.name
-            for task in whole.exercises
+            for task in whole.tasks
             if self.is_listed(name, task) and not self.lacks(name, task)
         ]
-        return whole.chosen(
-            tasks, {task: points[task] for task in tasks if task in points}, self.year
-        )
+        return whole.chosen(tasks, points, self.year)
 
-    def lacks(self, lesson: str, task: Exercise) -> list[str]:
+    def lacks(self, lesson: str, task: Task) -> list[str]:
         """The sections that a task needs, and that the course does not teach."""
-        if self.lessons is None or not self._path(lesson).exists():
+        if self.lessons is None or not self.lesson_path(lesson).exists():
             return []
-        known, taught = outline(self.lesson(lesson).cells).sections, self.sections(lesson)
+        known, taught = self.all_sections(lesson), self.sections(lesson)
         if unknown := [title for title in task.needs if title not in known]:
             raise ValueError(
                 f"The task {task.name} needs the section {unknown[0]!r}, but {lesson} has only "
-                f"{list(known)}. Correct its `needs` line in solutions/, or take it out of {FILE}."
+                f"{known}. Correct its `needs` line in solutions/, or take it out of {FILE}."
             )
         return [title for title in task.needs if title not in taught]
 
-    def is_listed(self, assignment: str, task: Exercise) -> bool:
+    def is_listed(self, assignment: str, task: Task) -> bool:
         listed = self.tasks.get(assignment, "all")
         return listed == "all" or task.name in listed
 
     def skipped(self, lesson: str) -> list[str]:
         taught = self.sections(lesson)
-        return [
-            title for title in outline(self.lesson(lesson).cells).sections if title not in taught
-        ]
-
-    def _path(self, lesson: str) -> Path:
-        return self.folder / "notebooks" / f"{lesson}.ipynb"
+        return [title for title in self.all_sections(lesson) if title not in taught]
 
 
 def read_plan(folder: Path) -> Plan:
@@ -136,5 +127,8 @@ def _check(settings: dict[str, Any]) -> None:
             raise ValueError(f'{lesson} under [lessons] must be "all" or a list of sections.')
     for assignment, tasks in settings.get("tasks", {}).items():
         points: list[Any] = list(tasks.values()) if isinstance(tasks, dict) else [None]
-        if tasks != "all" and not all(type(n) in (int, float) and 0 < n < inf for n in points):
-            raise ValueError(f'{assignment} must be "all", or give each task points above 0.')
+        are_points = all(type(n) in (int, float) and 0.01 <= n <= 10_000 for n in points)
+        if tasks != "all" and not are_points:
+            raise ValueError(
+                f'{assignment} must be "all", or give each task 0.01 to 10,000 points.'
+            )

@@ -1,6 +1,8 @@
 """`clusterlib release`: from solutions/, what the students get."""
 
+import os
 from argparse import ArgumentParser, Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +17,12 @@ from .assignment import (
     find_assignment,
     notebook_path,
     read_assignment,
-    source,
 )
 from .checks.marker import Marker
+from .running import METADATA
+from .sections import source
 from .setup_cell import add_setup
-
-KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
+from .workers import in_parallel
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,19 +31,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> None:
     solutions = Path("solutions")
-    for start in arguments.names or assignment_names(solutions):
-        assignment = read_assignment(solutions, find_assignment(solutions, start))
+    names = [find_assignment(solutions, start) for start in arguments.names]
+    assignments = [read_assignment(solutions, n) for n in names or assignment_names(solutions)]
+    files = released(assignments)
+    for assignment in assignments:
         folder = Path("exercises", assignment.name)
-        write_into(folder, released_files(assignment), outdated=made_in(folder))
+        write_into(folder, files[assignment.name], outdated=made_in(folder))
         # With its cells' roles marked, the solutions' notebook is also an nbgrader source.
         path, marked = notebook_path(solutions, assignment.name), notebook_text(assignment)
         if path.read_text("utf-8") != marked:
             write_whole(path, marked)
-        print(f"{folder}: {len(assignment.exercises)} tasks, {assignment.points:g} points")
+        print(f"{folder}: {len(assignment.tasks)} tasks, {assignment.points:g} points")
 
 
-def released_files(assignment: Assignment) -> dict[str, bytes]:
-    """All that a student gets, by its path in the assignment's folder."""
+def released(assignments: Sequence[Assignment]) -> dict[str, dict[str, bytes]]:
+    """By assignment, all that a student gets in its folder."""
+    by_name = {assignment.name: assignment for assignment in assignments}
+    with in_parallel(_released_files, by_name, os.cpu_count() or 1) as finished:
+        return dict(sorted(finished))
+
+
+def _released_files(assignment: Assignment) -> dict[str, bytes]:
     handout, marker = assignment.for_students(), Marker(assignment)
     marker.verify()
     notebook = notebook_text(handout, is_handout=True)
@@ -61,11 +71,7 @@ def notebook_text(assignment: Assignment, is_handout: bool = False) -> str:
         cells.append(
             cell | cleared | {"source": source(cell), "id": role["grade_id"], "metadata": metadata}
         )
-    metadata = {
-        "kernelspec": KERNEL,
-        "language_info": {"name": "python"},
-        "clusterlib": {"assignment": assignment.name},
-    }
+    metadata = METADATA | {"clusterlib": {"assignment": assignment.name}}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     node = nbformat.from_dict(notebook)
     if is_handout:
@@ -82,7 +88,7 @@ def _roles(assignment: Assignment) -> list[dict[str, Any]]:
         else given | {"grade_id": f"given-{i}"}
         for i, cell in enumerate(assignment.cells)
     ]
-    for task in assignment.exercises:
+    for task in assignment.tasks:
         roles[task.position] = answer | {"grade_id": task.name}
         roles[task.position + 1] = given | {"grade_id": f"check-{task.name}"}
         graded = task.position if task.kind == "written" else task.position + 1

@@ -1,12 +1,16 @@
 """A notebook as opening cells, sections and an ending."""
 
+import json
 import re
 from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import Any, TypeAlias
 from urllib.parse import unquote
+
+from .links import with_inline_links
 
 Cell: TypeAlias = dict[str, Any]
 
@@ -22,13 +26,21 @@ class Outline:
     ending: list[Cell]  # further reading, credits and what comes next
 
 
-def text_of(cell: Cell) -> str:
+def read_cells(path: Path) -> list[Cell]:
+    """For what needs only their text, since nbformat takes a second to load."""
+    try:
+        return json.loads(path.read_bytes())["cells"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise ValueError(f"{path} is not a notebook that can be read: {error}") from None
+
+
+def source(cell: Cell) -> str:
     return "".join(cell["source"])
 
 
 def heading(cell: Cell, marks: str) -> str:
     """The title with which a cell starts, if it has these `#` marks."""
-    found = re.match(rf"\s*{marks} +(.+)", text_of(cell))
+    found = re.match(rf"\s*{marks} +(.+)", source(cell))
     return found[1].strip() if found and cell["cell_type"] == "markdown" else ""
 
 
@@ -36,15 +48,15 @@ def split_at_sections(cells: Sequence[Cell]) -> list[Cell]:
     """A `##` heading in the middle of a cell starts a new one, so that its section can be cut."""
     split = []
     for cell in cells:
-        text = text_of(cell)
-        starts = [found.start() for found in INNER_HEADING.finditer(text) if found[0] == "## "]
-        if cell["cell_type"] != "markdown" or not starts:
+        if cell["cell_type"] != "markdown":
             split.append(cell)
             continue
+        text = with_inline_links(source(cell))  # or a link might be parted from its definition
+        starts = [found.start() for found in INNER_HEADING.finditer(text) if found[0] == "## "]
         for start, stop in pairwise([0, *starts, len(text)]):
             part = deepcopy(cell)
             part["source"] = text[start:stop].strip()
-            if start:
+            if start and "id" in cell:
                 part["id"] = f"{cell['id'][:50]}-{start}"
             if pictures := part.get("attachments"):  # or a cut section's would be handed out
                 named = unquote(part["source"])

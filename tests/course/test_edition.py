@@ -39,7 +39,7 @@ def text(path):
 def dead_links(folder):
     """Read by an HTML parser, in the notebooks as Jupyter renders them and in the pages."""
     pages = {path: path.read_text(encoding="utf-8") for path in folder.rglob("*.html")}
-    pages = {path: html for path, html in pages.items() if "clusterlib" not in path.parts[-5:-1]}
+    pages = {path: html for path, html in pages.items() if "templates" not in path.parts}
     for path in folder.rglob("*.ipynb"):
         prose = [c.source for c in nbformat.read(path, 4).cells if c.cell_type == "markdown"]
         pages[path] = markdown2html("\n\n".join(prose))
@@ -114,12 +114,33 @@ def test_a_lesson_as_people_write_it_is_cut_shown_and_linked(small):
     assert len(deck.select(".slides > section")) == 3
 
 
+def test_links_by_reference_are_mended_too(small):
+    write(
+        small / "notebooks/c.ipynb",
+        "# C\n[one][1], [B][], [web], [?], `[web]`\n\n## Kept\n\n## Cut\n![][pic]\n\n"
+        '[1]: a.ipynb\n[b]: <b.ipynb>\n[web]: https://example.org "A title"\n[pic]: secret.png',
+    )
+    (small / "course.toml").write_text('[lessons]\na = []\nc = ["Kept"]')
+    assert main(["build", str(small), "--no-site"]) == 0
+    assert text(small / "handout/notebooks/c.ipynb").startswith(
+        '# C\n[one](a.ipynb), B, [web](https://example.org "A title"), [?], `[web]`\n'
+    )
+    assert not (small / "handout/notebooks/secret.png").exists()
+
+
 def test_a_misspelt_need_does_not_drop_its_task(small, capsys):
     task = ["## 1. Count (1 point)\n<!-- needs: Onne -->", ">n = 1", '>check("n")']
     write(small / "solutions/a/a.ipynb", *task)
     (small / "course.toml").write_text('[lessons]\na = "all"\n[tasks]\na = "all"')
     assert main(["build", str(small)]) == 1
     assert "needs the section 'Onne', but a has only ['One'," in capsys.readouterr().err
+
+
+def test_a_misspelt_task_is_named(small, capsys):
+    write(small / "solutions/a/a.ipynb", "## 1. Count (1 point)", ">n = 1", '>check("n")')
+    (small / "course.toml").write_text("[tasks.a]\nm = 1")
+    assert main(["build", str(small)]) == 1
+    assert "a has no task m. It has n." in capsys.readouterr().err
 
 
 def test_a_solution_in_a_lesson_is_not_handed_out(small, capsys):
@@ -152,7 +173,7 @@ def test_a_rebuild_gives_the_same_bytes_and_removes_only_what_it_made(small):
         ('[lessons]\n"../a" = "all"', "with no folder"),
         ('[lessons]\n"a.ipynb" = "all"', "no folder or .ipynb"),
         ("[tasks.a]\nx = 1", "solutions/a/a.ipynb is missing"),
-        ("[tasks.a]\nx = -1", "points above 0"),
+        ("[tasks.a]\nx = -1", "0.01 to 10,000 points"),
         ('titel = "x"', "no setting 'titel'"),
         ('address = "me/ours"', "web address"),
         ("title = x", "course.toml: Invalid value (at line 1"),
@@ -172,7 +193,7 @@ def test_new_lists_every_lesson_and_task_and_spares_a_full_folder(tmp_path, caps
     assert list(settings["tasks"]) == assignment_names(ROOT / "solutions")
     plan = read_plan(tmp_path)
     for name in settings["tasks"]:  # so each section that a task needs exists
-        whole = read_assignment(ROOT / "solutions", name).exercises
+        whole = read_assignment(ROOT / "solutions", name).tasks
         assert {task.name: plan.lacks(name, task) for task in whole} == {t.name: [] for t in whole}
     assert main(["new", str(tmp_path), "--short"]) == 1
     assert "not empty" in capsys.readouterr().err

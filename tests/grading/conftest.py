@@ -3,8 +3,8 @@ import os
 import pytest
 
 from clusterlib.course.checks.marker import Marker
-from clusterlib.course.grading.results import Store
-from clusterlib.course.grading.sandbox import check_sandbox
+from clusterlib.course.grading.marking.results import ResultStore
+from clusterlib.course.grading.sandbox.bubblewrap import check_sandbox
 from clusterlib.course.plan import read_plan
 
 from .lecturer import Lecturer
@@ -31,12 +31,14 @@ def marker(course):
 
 @pytest.fixture(scope="session")
 def shared_results(tmp_path_factory):
-    return Store(tmp_path_factory.mktemp("results"))
+    return ResultStore(tmp_path_factory.mktemp("results"))
 
 
 @pytest.fixture
 def lecturer(course, shared_results, tmp_path, monkeypatch, capsys):
     """Grades downloads into one folder. A notebook that another test has run is not run again."""
     monkeypatch.setattr("clusterlib.course.grading.command.results_in", lambda _: shared_results)
-    monkeypatch.setattr("clusterlib.course.grading.classroom.try_solutions", lambda *_: None)
+    monkeypatch.setattr(
+        "clusterlib.course.grading.marking.classroom.try_solutions", lambda *_: None
+    )
     return Lecturer(course, tmp_path, capsys)

@@ -1,7 +1,7 @@
 """Shared ids and shared code are flagged, and change no mark."""
 
 from clusterlib.course.assignment import Variant
-from clusterlib.course.grading.similarity import lookalikes
+from clusterlib.course.grading.reports.similarity import lookalikes
 
 from .lecturer import moodle
 from .test_gradebooks import ENGLISH, empty
@@ -40,7 +40,7 @@ def test_what_most_of_the_class_wrote_is_no_copy():
 
 
 def test_marking_follows_each_students_numbers(lecturer, marker):
-    (n,) = marker.tasks["doubled"].numbers("doubled", Variant("s1", "2027"))
+    (n,) = marker.checks["doubled"].numbers("doubled", Variant("s1", "2027"))
     copied = f'doubled = {{"twice": {2 * n}}}'
     first_edition = [
         cell.replace(", year=2027", "") for cell in cells(doubled="doubled = {'twice': 8}")
@@ -57,7 +57,7 @@ def test_marking_follows_each_students_numbers(lecturer, marker):
 
 
 def test_worked_solutions_follow_the_students_numbers_and_come_on_request(lecturer, marker):
-    (n,) = marker.tasks["doubled"].numbers("doubled", Variant("s2", "2027"))
+    (n,) = marker.checks["doubled"].numbers("doubled", Variant("s2", "2027"))
     lecturer.grade({moodle("Bo", 2): answered("s2", doubled="doubled = {'twice': 1}")})
     assert str(2 * n) not in lecturer.page("Bo")
     lecturer.grade(None, "--solutions")

@@ -7,9 +7,9 @@ from zipfile import ZipFile, ZipInfo
 import pytest
 
 from clusterlib.course.cli import main
-from clusterlib.course.grading import marks_table
-from clusterlib.course.grading.folder import locked
-from clusterlib.course.grading.results import Result, Store
+from clusterlib.course.grading.marking.results import Result, ResultStore
+from clusterlib.course.grading.records import marks_csv
+from clusterlib.course.grading.records.out_folder import locked
 
 from .handing_in import COURSE, grade, write_folder, zipped
 from .lecturer import edit_table, moodle, read_table
@@ -238,7 +238,7 @@ def test_a_run_that_is_cut_short_makes_up_no_correction(lecturer, monkeypatch):
     lecturer.grade(CLASS)
     lecturer.type(0, pair="0")
     with monkeypatch.context() as patch:
-        patch.setattr(marks_table, "write_whole", full_disk)
+        patch.setattr(marks_csv, "write_whole", full_disk)
         lecturer.grade({moodle("Bo", 2): BO_AGAIN}, status=1)
     lecturer.grade()
     assert lecturer.column("total") == ["5", "7"]
@@ -317,7 +317,7 @@ def test_a_page_of_version_0_1_0_that_was_edited_is_the_one_to_hand_out(tmp_path
 
 
 def test_a_damaged_stored_result_is_not_used(tmp_path):
-    store = Store(tmp_path)
+    store = ResultStore(tmp_path)
     store.save("whole", Result(review=["kept"]))
     (tmp_path / "cut.json").write_text("{")
     assert store.load("whole").review == ["kept"] and store.load("cut") is None

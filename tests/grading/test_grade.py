@@ -6,7 +6,7 @@ from html import unescape
 import pytest
 
 from benchmarks.submissions import mistake
-from clusterlib.course.grading.results import Store
+from clusterlib.course.grading.marking.results import ResultStore
 from tests.released import released
 
 from .handing_in import RIGHT, grade, marks, notebook, write_folder, zipped
@@ -101,7 +101,7 @@ def test_an_interrupted_run_goes_on_and_changes_no_submission(
     files = {"ann_1_7_a.ipynb": answered(), "bo_LATE_2_8_b.ipynb": answered(tallest="tallest = 1")}
     folder, out = write_folder(tmp_path / "class", files), tmp_path / "out"
     before = {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*")}
-    saved, save = [], Store.save
+    saved, save = [], ResultStore.save
 
     def save_and_interrupt_once(store, digest, result):
         save(store, digest, result)
@@ -109,7 +109,7 @@ def test_an_interrupted_run_goes_on_and_changes_no_submission(
         if len(saved) == 1:
             raise KeyboardInterrupt
 
-    monkeypatch.setattr(Store, "save", save_and_interrupt_once)
+    monkeypatch.setattr(ResultStore, "save", save_and_interrupt_once)
     assert grade(folder, out, "--no-sandbox", "--jobs=1", course=course) == 130
     assert not (out / "marks.csv").exists()
     assert grade(folder, out, "--no-sandbox", course=course) == 0

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from clusterlib.course.grading.sheets import Sheet
+from clusterlib.course.grading.records.csv_file import CsvFile
 
 from .handing_in import write_folder
 from .lecturer import moodle
@@ -195,4 +195,4 @@ def test_brightspace_gets_its_own_folders_back(lecturer):
 
 @pytest.mark.parametrize("content", [b"", b'a;b\r"x;""y";\x81\xe9\r\n\n"open', b"a,b\n1"])
 def test_a_sheet_that_is_not_changed_keeps_every_byte(content):
-    assert bytes(Sheet(content)) == content
+    assert bytes(CsvFile(content)) == content

@@ -8,8 +8,8 @@ import pytest
 
 from clusterlib.course.cli import main
 from clusterlib.course.grading import gradescope
-from clusterlib.course.grading.process import StudentProcess
-from clusterlib.course.grading.sandbox import Limits
+from clusterlib.course.grading.sandbox.bubblewrap import Limits
+from clusterlib.course.grading.sandbox.process import StudentProcess
 
 from .handing_in import write_folder
 from .tiny_course import NAME, answered, write_course
@@ -24,7 +24,7 @@ def test_the_autograder_marks_the_courses_own_choice_of_tasks(tmp_path, monkeypa
         for script in ("setup.sh", "run_autograder"):
             assert archive.read(script).startswith(b"#!/usr/bin/env bash\n")
             assert archive.getinfo(script).external_attr >> 16 & 0o111
-    assert (root / "source/library/clusterlib/course/grading/runner.py").exists()
+    assert (root / "source/library/clusterlib/course/grading/sandbox/runner.py").exists()
     write_folder(root / "submission", {"mine.ipynb": answered(pair='pair = {"a": 1, "b": 0}')})
     monkeypatch.setattr("os.geteuid", lambda: 1000)  # `nobody` may not be able to read this Python
     gradescope.autograde(root)
@@ -41,6 +41,8 @@ def test_the_autograder_marks_the_courses_own_choice_of_tasks(tmp_path, monkeypa
 def test_the_students_user_cannot_read_the_solutions(tmp_path, monkeypatch):
     tmp_path.chmod(0o700)
     start = ["/bin/sh", "-c", f"touch mine && ls {tmp_path}"], {"PATH": "/usr/bin:/bin"}
-    monkeypatch.setattr("clusterlib.course.grading.process.python_command", lambda *_: start)
+    monkeypatch.setattr(
+        "clusterlib.course.grading.sandbox.process.python_command", lambda *_: start
+    )
     with pytest.raises(OSError, match=r"ls: .*Permission denied"):
         StudentProcess(Limits(sandbox=False, user=gradescope.NOBODY))

@@ -9,12 +9,13 @@ from threading import Timer
 
 import pytest
 
-from clusterlib.course.grading import session
-from clusterlib.course.grading.notebooks import CodeCell
-from clusterlib.course.grading.process import StudentProcess
-from clusterlib.course.grading.program import repair
-from clusterlib.course.grading.sandbox import Limits
-from clusterlib.course.grading.student import mark_student
+from clusterlib.course.grading.downloads.notebooks import CodeCell
+from clusterlib.course.grading.marking.program import repair
+from clusterlib.course.grading.marking.student import mark_student
+from clusterlib.course.grading.sandbox import session
+from clusterlib.course.grading.sandbox.bubblewrap import Limits
+from clusterlib.course.grading.sandbox.meter import Meter
+from clusterlib.course.grading.sandbox.process import StudentProcess
 
 from .tiny_course import RIGHT, TASKS, cells
 
@@ -125,6 +126,23 @@ def test_a_notebook_has_a_limit_as_a_whole(mark, monkeypatch):
 
 def test_a_python_that_does_not_start_is_not_the_students_fault(mark, monkeypatch):
     start = ["/bin/sh", "-c", "echo MemoryError >&2"], {}
-    monkeypatch.setattr("clusterlib.course.grading.process.python_command", lambda *_: start)
+    monkeypatch.setattr(
+        "clusterlib.course.grading.sandbox.process.python_command", lambda *_: start
+    )
     with pytest.raises(OSError, match=r"did not start, given 1000 MB\. MemoryError"):
         mark(cells())
+
+
+def test_too_many_processes_are_stopped_where_the_system_would_allow_them():
+    code = "import subprocess\nsleepers = [subprocess.Popen(['sleep', '9']) for _ in range({})]\n"
+    code += "import time; time.sleep(0.5)"
+    with closing(session.Session([], {}, LIMITS)) as started:
+        assert started.process.ask(5, "run", code.format(10)) == {}
+        assert started.process.ask(5, "run", code.format(30)) == {"stopped": "crash"}
+
+
+@pytest.mark.parametrize(("megabytes", "is_overdrawn"), [(1, True), (10**6, False)])
+def test_memory_is_also_read_from_outside(megabytes, is_overdrawn):
+    meter = Meter(os.getpid(), megabytes)
+    meter.read(was_waiting=True)
+    assert meter.is_overdrawn == is_overdrawn

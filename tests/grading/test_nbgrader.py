@@ -46,7 +46,7 @@ def test_nbgrader_gives_the_same_marks(tmp_path):
 @pytest.mark.parametrize("name", assignment_names(COURSE / "solutions"))
 def test_solutions_get_full_marks_in_nbgrader(name, tmp_path):
     solutions = notebook_path(COURSE / "solutions", name).read_bytes()
-    tasks = read_assignment(COURSE / "solutions", name).exercises
+    tasks = read_assignment(COURSE / "solutions", name).tasks
     assert autograde(tmp_path, name, solutions) == {
         task.name: 0 if task.kind == "written" else task.points for task in tasks
     }

@@ -4,10 +4,10 @@ import pytest
 
 from benchmarks.submissions import COURSE, NAME, answered
 from clusterlib.course.assignment import read_assignment
-from clusterlib.course.grading.layouts import Owner
-from clusterlib.course.grading.notebooks import read_notebook
-from clusterlib.course.grading.program import prepare
-from clusterlib.course.grading.submissions import Submission
+from clusterlib.course.grading.downloads.layouts import Owner
+from clusterlib.course.grading.downloads.notebooks import read_submitted
+from clusterlib.course.grading.downloads.submissions import Submission
+from clusterlib.course.grading.marking.program import prepare
 
 from .handing_in import RIGHT, as_file, notebook
 
@@ -15,7 +15,7 @@ HANDOUT = read_assignment(COURSE / "solutions", NAME).for_students()
 
 
 def program(*files, others=()):
-    notebooks = [read_notebook(f"{i}.ipynb", as_file(file)) for i, file in enumerate(files)]
+    notebooks = [read_submitted(f"{i}.ipynb", as_file(file)) for i, file in enumerate(files)]
     return prepare(Submission(Owner("plain", "Ann"), notebooks, list(others)), HANDOUT)
 
 

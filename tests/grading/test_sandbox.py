@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.submissions import COURSE, NAME
 from clusterlib.course.assignment import notebook_path
-from clusterlib.course.grading.sandbox import LIBRARY, Limits, check_sandbox
-from clusterlib.course.grading.session import Session
+from clusterlib.course.grading.sandbox.bubblewrap import LIBRARY, Limits, check_sandbox
+from clusterlib.course.grading.sandbox.session import Session
 
 from .handing_in import grade, notebook, write_folder
 

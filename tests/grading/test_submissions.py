@@ -5,8 +5,8 @@ from zipfile import ZIP_BZIP2
 
 import pytest
 
-from clusterlib.course.grading import submissions
-from clusterlib.course.grading.submissions import read_submissions
+from clusterlib.course.grading.downloads import submissions
+from clusterlib.course.grading.downloads.submissions import read_submissions
 
 from .handing_in import write_folder, zipped
 

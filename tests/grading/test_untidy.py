@@ -6,10 +6,10 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from clusterlib.course.grading.notebooks import CodeCell
-from clusterlib.course.grading.program import repair
-from clusterlib.course.grading.sandbox import Limits
-from clusterlib.course.grading.student import mark_student
+from clusterlib.course.grading.downloads.notebooks import CodeCell
+from clusterlib.course.grading.marking.program import repair
+from clusterlib.course.grading.marking.student import mark_student
+from clusterlib.course.grading.sandbox.bubblewrap import Limits
 
 from .handing_in import write_folder
 from .tiny_course import RIGHT, TASKS, cells

@@ -7,7 +7,7 @@ from multiprocessing import active_children
 
 import pytest
 
-from clusterlib.course.grading.workers import in_parallel
+from clusterlib.course.workers import in_parallel
 
 
 def die_or_wait(dies):
@@ -26,14 +26,16 @@ def wait_and_clear_up(file):
 
 def test_a_killed_worker_ends_the_run_with_advice():
     before = set(active_children())
-    with pytest.raises(OSError, match="killed"), in_parallel(die_or_wait, [0, 1, 0], 2) as outcomes:
+    dies = {"a": False, "b": True, "c": False}
+    with pytest.raises(OSError, match="killed"), in_parallel(die_or_wait, dies, 2) as outcomes:
         list(outcomes)
     assert set(active_children()) <= before
 
 
 def test_an_interruption_stops_the_work_in_hand_and_starts_no_more(tmp_path):
     first, second = tmp_path / "first", tmp_path / "second"
-    with pytest.raises(KeyboardInterrupt), in_parallel(wait_and_clear_up, [first, second], 1):
+    files = {"first": first, "second": second}
+    with pytest.raises(KeyboardInterrupt), in_parallel(wait_and_clear_up, files, 1):
         while not first.exists():
             time.sleep(0.01)
         raise KeyboardInterrupt

@@ -14,8 +14,8 @@ from .expect import (
 )
 from .inputs import Draw
 from .kept import Kept
+from .kinds import coding, construction, own_numbers
 from .questions import Question, markdown_table, number
-from .tasks import coding, construction, own_numbers
 from .verdict import Wrong
 from .watching import DISTANCES
 

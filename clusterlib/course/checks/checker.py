@@ -10,9 +10,9 @@ from pathlib import Path
 from ..assignment import KEYS, STUDENT_ID, Variant, read_assignment
 from ..materials import shipped
 from .inputs import Arguments
+from .kinds import OwnNumbers
 from .marker import Marker
 from .suite import NO_ID, Suite, read_checks
-from .tasks import OwnNumbers
 from .verdict import Verdict, Wrong
 from .workspace import Workspace
 
@@ -67,10 +67,10 @@ class Checker:
         return deepcopy(self._own(name).numbers(name, self._variant))
 
     def _own(self, name: str) -> OwnNumbers:
-        task = self._suite.tasks.get(name)
-        if not isinstance(task, OwnNumbers):
+        check = self._suite.checks.get(name)
+        if not isinstance(check, OwnNumbers):
             raise ValueError(f"The task {name!r} has no numbers of your own.")
-        return task
+        return check
 
     @property
     def _variant(self) -> Variant | None:

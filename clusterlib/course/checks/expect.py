@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...core.arrays import Labels
 from .verdict import Drawing, Wrong
 
+ADVICE = "Work it out once more."
 LONGEST = 2000  # a check may cluster the answer, and in grading it runs outside the limits
 
 
@@ -38,7 +38,7 @@ def as_number(value: Any, what: str = "your answer") -> float:
     return float(as_array(value, (), what))
 
 
-def as_labels(value: Any, n: int, what: str = "your labels") -> Labels:
+def as_labels(value: Any, n: int, what: str = "your labels") -> np.ndarray:
     """n labels of any kind, renumbered 0, 1, 2, ..."""
     if isinstance(value, Mapping) and set(value) == set(range(n)):
         value = [value[i] for i in range(n)]
@@ -73,7 +73,6 @@ def expect(
     *,
     tolerance: float = 1e-6,
     reveal: bool = True,
-    advice: str = "Work it out once more.",
     picture: Drawing = None,
 ) -> None:
     """Compare numbers. `mistakes` maps an explanation to the value that this mistake leads to.
@@ -89,7 +88,7 @@ def expect(
     instead = f", but should be {right[worst]:.6g}" if reveal else ""
     known = [text for text, value in mistakes.items() if close(got, value, tolerance)]
     # A value that two mistakes lead to does not show which of them was made.
-    why = known[0] if len(known) == 1 else "" if reveal else advice
+    why = known[0] if len(known) == 1 else "" if reveal else ADVICE
     raise Wrong(f"{_upper(place)} is {got[worst]:.6g}{instead}. {why}".strip(), picture)
 
 

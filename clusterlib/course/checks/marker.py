@@ -2,7 +2,7 @@
 
 import ast
 import json
-from contextlib import chdir, suppress
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from textwrap import dedent
@@ -16,17 +16,17 @@ from ..assignment import (
     KEYS,
     SOLUTION,
     Assignment,
-    Exercise,
+    Task,
     Variant,
     without_solutions,
 )
 from .inputs import CASES, shown
 from .kept import Kept
+from .kinds import Coding, OwnNumbers, defined_in, seed_from
 from .plain import is_blank, packed
 from .sealed import Sealed, fingerprint, seal_key
-from .solutions import Solutions
+from .solutions import Solutions, inside
 from .suite import Key, Suite, read_checks, written_text
-from .tasks import Coding, OwnNumbers, defined_in, seed_from
 from .trial import Record, Trial, signature, value_of
 from .verdict import Verdict, Wrong
 from .workspace import Answers, Reply, Workspace
@@ -48,77 +48,71 @@ class Mark:
 class Marker:
     def __init__(self, assignment: Assignment) -> None:
         self.assignment = assignment
-        self.exercises = {exercise.name: exercise for exercise in assignment.exercises}
-        with chdir(assignment.folder):
-            self.tasks = read_checks(assignment.folder)
+        self.tasks = {task.name: task for task in assignment.tasks}
+        with inside(assignment.folder):
+            self.checks = read_checks(assignment.folder)
             self.kept: Kept = defined_in(assignment.folder / KEPT).get("kept", Kept())
-        self.solutions = Solutions(assignment, self.tasks)
+        self.solutions = Solutions(assignment, self.checks)
         self._sealed, self._record = cache(self._seal), cache(self._solve)
 
     @cached_property
     def visible(self) -> Suite:
         """The checks that students have."""
-        keys = {name: self._key(each) for name, each in self.exercises.items()}
-        return Suite(self.tasks, keys, self._sealed)
+        keys = {name: self._key(each) for name, each in self.tasks.items()}
+        return Suite(self.checks, keys, self._sealed)
 
     def files(self, with_every_draw: bool = False) -> dict[str, bytes]:
         """What stands beside a notebook. Only a student needs the answers to every draw."""
         keys = dict(self.visible.keys)
-        for name, task in self.tasks.items():
-            if with_every_draw and name in keys and isinstance(task, OwnNumbers) and task.stock:
-                sealed = [self._sealed(name, draw) for draw in range(task.stock + 1)]
+        for name, check in self.checks.items():
+            if with_every_draw and name in keys and isinstance(check, OwnNumbers) and check.stock:
+                sealed = [self._sealed(name, draw) for draw in range(check.stock + 1)]
                 keys[name] = keys[name] | {"sealed": packed(sealed)}
         text = json.dumps({"assignment": self.assignment.name, "tasks": keys}, indent=1)
         return self.assignment.data_files() | {KEYS: f"{text}\n".encode()}
 
     def verify(self) -> None:
         """Raises unless each solution passes its own check, also with a student's numbers."""
-        for name, exercise in self.exercises.items():
+        for name, task in self.tasks.items():
             answers: dict[Variant | None, dict] = {None: self.solutions.variables[name]}
-            if isinstance(task := self.tasks.get(name), OwnNumbers):
+            if isinstance(check := self.checks.get(name), OwnNumbers):
                 for variant in (Variant(student, "0") for student in "abc"):
                     self.statement(name, variant)
-                    answer, _ = self.solutions.with_numbers(exercise, task.numbers(name, variant))
+                    answer, _ = self.solutions.with_numbers(task, check.numbers(name, variant))
                     answers[variant] = {name: answer}
             for case, variables in answers.items():
-                verdict = self._mark(exercise, Workspace(variables), case).verdict
-                if exercise.kind != "written" and verdict.status != "right":
+                verdict = self.mark(task, Workspace(variables), case).verdict
+                if task.kind != "written" and verdict.status != "right":
                     raise self._refusal(f"your own solution to {name} fails: {verdict!r}")
 
-    def mark(
-        self, answers: Answers, variant: Variant | None, exercises: list[Exercise] | None = None
-    ) -> dict[str, Mark]:
-        chosen = self.assignment.exercises if exercises is None else exercises
-        return {exercise.name: self._mark(exercise, answers, variant) for exercise in chosen}
-
     def statement(self, name: str, variant: Variant | None) -> str:
-        task = self.tasks.get(name)
-        return task.asked(name, variant).statement if isinstance(task, OwnNumbers) else ""
+        check = self.checks.get(name)
+        return check.asked(name, variant).statement if isinstance(check, OwnNumbers) else ""
 
     def worked(self, name: str, variant: Variant | None) -> str:
         """The solution for this student's numbers, as plain text."""
-        exercise, task = self.exercises[name], self.tasks.get(name)
-        if exercise.kind == "written":
+        task, check = self.tasks[name], self.checks.get(name)
+        if task.kind == "written":
             return written_text(self.solutions.variables[name][name])
-        regions = SOLUTION.findall(self.assignment.answer(exercise))
+        regions = SOLUTION.findall(self.assignment.answer(task))
         code = "\n".join(dedent(region).strip() for _, region in regions)
-        if not isinstance(task, OwnNumbers):
+        if not isinstance(check, OwnNumbers):
             return code
-        answer, printed = self.solutions.with_numbers(exercise, task.numbers(name, variant))
+        answer, printed = self.solutions.with_numbers(task, check.numbers(name, variant))
         parts = answer.items() if isinstance(answer, dict) else [(name, answer)]
         lines = [f"{part}: {shown(_rounded(value))}" for part, value in parts]
         return "\n".join([printed or code, "", *lines])
 
-    def _mark(self, exercise: Exercise, answers: Answers, variant: Variant | None) -> Mark:
-        name = exercise.name
+    def mark(self, task: Task, answers: Answers, variant: Variant | None) -> Mark:
+        name = task.name
         verdict = self.visible.verdict(name, answers, variant)
         if verdict.status == "written":
             with suppress(Wrong):
                 return Mark(verdict, text=written_text(value_of(answers.look(name))))
-        points = round(verdict.share * exercise.points, 2)
-        if verdict.status == "right" and exercise.kind == "coding":
+        points = round(verdict.share * task.points, 2)
+        if verdict.status == "right" and task.kind == "coding":
             # Only the solution's text gives this seed away.
-            trial = self.trial(name, answers, seed_from(self.assignment.answer(exercise)))
+            trial = self.trial(name, answers, seed_from(self.assignment.answer(task)))
             if (fresh := trial.verdict()).status != "right":
                 if sum(1 for _ in trial.failures()) > MOST_FORGIVEN:
                     verdict, points = replace(fresh, message=f"{FRESH_FAILURE} {fresh.message}"), 0
@@ -128,33 +122,33 @@ class Marker:
     def trial(self, name: str, answers: Answers, seed: int, n_cases: int = FRESH_CASES) -> Trial:
         """Of a function on other inputs than the visible ones."""
         return Trial(
-            name, cast(Coding, self.tasks[name]), answers, self._record(name, seed, n_cases)
+            name, cast(Coding, self.checks[name]), answers, self._record(name, seed, n_cases)
         )
 
-    def _key(self, exercise: Exercise) -> Key:
-        name, task = exercise.name, self.tasks.get(exercise.name)
-        key: Key = {"kind": exercise.kind, "points": exercise.points}
-        if exercise.kind != "written" and not SOLUTION.search(self.assignment.answer(exercise)):
+    def _key(self, task: Task) -> Key:
+        name, check = task.name, self.checks.get(task.name)
+        key: Key = {"kind": task.kind, "points": task.points}
+        if task.kind != "written" and not SOLUTION.search(self.assignment.answer(task)):
             raise self._refusal(f"the solution to {name} is not marked with ### BEGIN SOLUTION.")
         if name not in self.solutions.variables[name]:
             raise self._refusal(f'the cell above check("{name}") does not define {name}.')
-        if (exercise.kind == "coding") != isinstance(task, Coding):
+        if (task.kind == "coding") != isinstance(check, Coding):
             raise self._refusal(
                 f"{name} needs both `def {name}` and, in {CHECKS}, @coding() inputs."
             )
-        if isinstance(task, Coding):
+        if isinstance(check, Coding):
             record = self._record(name, 0, CASES)._replace(mistakes=self._mistakes(name))
-            return key | {"starter": self._starter(exercise), "record": packed(record)}
-        has_stock = isinstance(task, OwnNumbers) and task.stock > 0
-        if has_stock or (task is None and exercise.kind == "value"):
+            return key | {"starter": self._starter(task), "record": packed(record)}
+        has_stock = isinstance(check, OwnNumbers) and check.stock > 0
+        if has_stock or (check is None and task.kind == "value"):
             return key | {"sealed": packed([self._sealed(name, 0)])}
         return key
 
     def _seal(self, name: str, draw: int) -> Sealed:
-        task, answer = self.tasks.get(name), self.solutions.variables[name][name]
-        numbers = task.drawn(draw) if isinstance(task, OwnNumbers) else ()
+        check, answer = self.checks.get(name), self.solutions.variables[name][name]
+        numbers = check.drawn(draw) if isinstance(check, OwnNumbers) else ()
         if draw:
-            answer, _ = self.solutions.with_numbers(self.exercises[name], numbers)
+            answer, _ = self.solutions.with_numbers(self.tasks[name], numbers)
         if is_blank(answer):
             raise self._refusal(f"the solution does not give {name} a value.")
         others = [] if draw else [each.answer for each in self.kept.of(name, "right")]
@@ -163,7 +157,7 @@ class Marker:
 
     def _solve(self, name: str, seed: int, n_cases: int) -> Record:
         record = Record(seed, n_cases)
-        if cast(Coding, self.tasks[name]).judge:
+        if cast(Coding, self.checks[name]).judge:
             return record
         solved = self._replies(name, self.solutions.variables[name][name], record)
         for reply in solved:
@@ -181,13 +175,13 @@ class Marker:
         ]
 
     def _replies(self, name: str, function: object, record: Record) -> list[Reply]:
-        task = cast(Coding, self.tasks[name])
-        return list(Trial(name, task, Workspace({name: function}), record).replies())
+        check = cast(Coding, self.checks[name])
+        return list(Trial(name, check, Workspace({name: function}), record).replies())
 
-    def _starter(self, exercise: Exercise) -> str:
+    def _starter(self, task: Task) -> str:
         """Recognises a function that is still as it was handed out."""
-        cell = without_solutions(self.assignment.answer(exercise))
-        node = next(n for n in ast.parse(cell).body if getattr(n, "name", "") == exercise.name)
+        cell = without_solutions(self.assignment.answer(task))
+        node = next(n for n in ast.parse(cell).body if getattr(n, "name", "") == task.name)
         return fingerprint("".join(cell.splitlines()[node.lineno - 1 : node.end_lineno]))
 
     def _refusal(self, cause: str) -> ValueError:

@@ -49,13 +49,7 @@ def split(answer: Any, parts: Collection[str]) -> list[Any]:
     return as_parts(answer, *parts)
 
 
-def number(
-    value: ArrayLike,
-    mistakes: Mapping[str, ArrayLike] = {},
-    *,
-    decimals: int = 2,
-    advice: str = "Work it out once more.",
-) -> Judge:
+def number(value: ArrayLike, mistakes: Mapping[str, ArrayLike] = {}, *, decimals: int = 2) -> Judge:
     """Accepts a number, or a list of them, that is right when rounded to these decimals."""
 
     def judge(got: Any) -> None:
@@ -63,7 +57,7 @@ def number(
         half = 0.5 * 10.0**-decimals
         near = {f"That is close. Round to {decimals} decimals, and only at the end.": got}
         known = {**mistakes, **(near if np.allclose(got, value, rtol=0, atol=3 * half) else {})}
-        expect(got, value, "your answer", known, tolerance=half, reveal=False, advice=advice)
+        expect(got, value, "your answer", known, tolerance=half, reveal=False)
 
     return judge
 

@@ -8,6 +8,7 @@ from hashlib import sha256
 from numbers import Real
 from typing import Any, NamedTuple
 
+from .expect import ADVICE
 from .questions import WHOLE, Question, split
 from .verdict import Verdict, Wrong
 
@@ -52,7 +53,7 @@ def try_key(salt: str, key: Sealed, answer: Any) -> Verdict:
         marks = _fingerprints(salt, part, [value, *_as_sets(value)])
         if marks.isdisjoint(key.rights):
             hints = (key.hints[mark] for mark in sorted(marks) if mark in key.hints)
-            raise Wrong(next(hints, key.advice.get(part, "Work it out once more.")))
+            raise Wrong(next(hints, key.advice.get(part, ADVICE)))
 
     return Question("", {part: partial(judge, part) for part in key.parts}, key.why).verdict(answer)
 

@@ -4,19 +4,36 @@ import linecache
 import pickle
 import re
 import sys
-from contextlib import chdir, redirect_stdout
+from collections.abc import Iterator
+from contextlib import chdir, contextmanager, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import StringIO
+from pathlib import Path
 from typing import Any
 
-from ..assignment import Assignment, Exercise
+from ..assignment import Assignment, Task
 from .inputs import Arguments
-from .tasks import OwnNumbers, Task
+from .kinds import Check, OwnNumbers
 from .workspace import describe
 
 MAGIC = re.compile(r"^[%!].*", re.MULTILINE)
+
+
+@contextmanager
+def inside(folder: Path) -> Iterator[None]:
+    """As in a notebook there, the folder's files can be opened and its modules imported."""
+    for file in folder.glob("*.py"):
+        loaded = Path(getattr(sys.modules.get(file.stem), "__file__", None) or file)
+        if loaded != file and loaded.parent.parent == folder.parent:  # another assignment's
+            del sys.modules[file.stem]
+    sys.path.insert(0, str(folder))
+    try:
+        with chdir(folder):
+            yield
+    finally:
+        sys.path.remove(str(folder))
 
 
 @dataclass(frozen=True)
@@ -34,44 +51,39 @@ class _Numbers:
 @dataclass
 class Solutions:
     assignment: Assignment
-    tasks: dict[str, Task]
+    checks: dict[str, Check]
     _solved: dict[bytes, tuple[Any, str]] = field(default_factory=dict)
 
     @cached_property
     def variables(self) -> dict[str, dict[str, Any]]:
         """For each task, the notebook's variables as they are at its check."""
-        own = {n: t for n, t in self.tasks.items() if isinstance(t, OwnNumbers)}
-        check = _Numbers({name: task.numbers(name, None) for name, task in own.items()})
-        names = {exercise.position: exercise.name for exercise in self.assignment.exercises}
-        answers = {
-            each.position: self.assignment.answer(each) for each in self.assignment.exercises
-        }
+        own = {n: t for n, t in self.checks.items() if isinstance(t, OwnNumbers)}
+        numbers = _Numbers({name: check.numbers(name, None) for name, check in own.items()})
+        names = {task.position: task.name for task in self.assignment.tasks}
+        answers = {each.position: self.assignment.answer(each) for each in self.assignment.tasks}
         variables, found = {"__name__": "__main__", "display": print}, {}
         for position, code in sorted((self.assignment.given_code() | answers).items()):
-            variables["check"] = check
+            variables["check"] = numbers
             self._run(code, position, variables)
             if position in names:
                 found[names[position]] = dict(variables)
         return found
 
-    def with_numbers(self, exercise: Exercise, numbers: Arguments) -> tuple[Any, str]:
+    def with_numbers(self, task: Task, numbers: Arguments) -> tuple[Any, str]:
         """The answer, and what the solution printed on the way."""
-        name, case = exercise.name, pickle.dumps((exercise.name, numbers))
+        name, case = task.name, pickle.dumps((task.name, numbers))
         if case not in self._solved:
             variables = self.variables[name] | {"check": _Numbers({name: numbers})}
-            printed = self._run(self.assignment.answer(exercise), exercise.position, variables)
+            printed = self._run(self.assignment.answer(task), task.position, variables)
             self._solved[case] = variables[name], printed
         return self._solved[case]
 
     def _run(self, code: str, position: int, variables: dict[str, Any]) -> str:
-        folder, file = self.assignment.folder, f"{self.assignment.name}, cell {position + 1}"
+        file = f"{self.assignment.name}, cell {position + 1}"
         linecache.cache[file] = (len(code), None, code.splitlines(keepends=True), file)
-        sys.path.insert(0, str(folder))
         try:
-            with chdir(folder), redirect_stdout(StringIO()) as printed:
+            with inside(self.assignment.folder), redirect_stdout(StringIO()) as printed:
                 exec(compile(MAGIC.sub("", code), file, "exec"), variables)
         except Exception as error:
             raise ValueError(f"{file}: your own code stopped with {describe(error)}") from error
-        finally:
-            sys.path.remove(str(folder))
         return printed.getvalue().strip()

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 
 from .expect import expect_same
 from .inputs import Arguments, cases, length, shown
+from .kinds import Coding
 from .plain import decode
-from .tasks import Coding
 from .verdict import Blank, Verdict, Wrong, drawn, right
 from .workspace import Answers, Reply
 
@@ -30,7 +30,7 @@ class Record(NamedTuple):
 @dataclass
 class Trial:
     name: str
-    task: Coding
+    check: Coding
     answers: Answers
     record: Record
     _replies: list[Reply] = field(default_factory=list)
@@ -38,10 +38,10 @@ class Trial:
     def verdict(self) -> Verdict:
         arguments, fault = next(self.failures(), ((), None))
         if fault is None:
-            return right(self.task.remark)
+            return right(self.check.remark)
         if isinstance(fault, Blank) and len(self._replies) == 1:
             return Verdict("blank")
-        if self.task.judge and "value" in self._replies[-1]:
+        if self.check.judge and "value" in self._replies[-1]:
             arguments, fault = next(self._simpler(arguments), (arguments, fault))
         message = f"{str(fault) or 'Your function is not finished.'} {self._hint()}".strip()
         call = f"{self.name}({', '.join(map(shown, arguments))})"
@@ -50,12 +50,12 @@ class Trial:
     def failures(self) -> Iterator[tuple[Arguments, Wrong]]:
         for i, reply in enumerate(self.replies()):
             outcome = hash((self.record.seed, self.record.n_cases, i, json.dumps(reply)))
-            if outcome not in self.task.passed:
-                expected = None if self.task.judge else decode(self.record.results[i])
+            if outcome not in self.check.passed:
+                expected = None if self.check.judge else decode(self.record.results[i])
                 if fault := self._fault(reply, self._cases[i], expected):
                     yield self._cases[i], fault
                 else:
-                    self.task.passed.add(outcome)
+                    self.check.passed.add(outcome)
 
     def replies(self) -> Iterator[Reply]:
         for i, arguments in enumerate(self._cases):
@@ -65,16 +65,16 @@ class Trial:
 
     @property
     def _cases(self) -> list[Arguments]:
-        return cases(self.task.inputs, self.record.seed, self.record.n_cases)
+        return cases(self.check.inputs, self.record.seed, self.record.n_cases)
 
     def _call(self, arguments: Arguments) -> Reply:
-        return self.answers.call(self.name, arguments, {}, self.task.ban, self.task.allow)
+        return self.answers.call(self.name, arguments, self.check.ban, self.check.allow)
 
     def _fault(self, reply: Reply, arguments: Arguments, expected: Any = None) -> Wrong | None:
         try:
-            result, tolerance = value_of(reply), self.task.tolerance
-            if self.task.judge:
-                self.task.judge(result, *arguments)
+            result, tolerance = value_of(reply), self.check.tolerance
+            if self.check.judge:
+                self.check.judge(result, *arguments)
             else:
                 slack = tolerance(*arguments) if callable(tolerance) else tolerance
                 expect_same(result, expected, "your result", slack)
@@ -84,7 +84,7 @@ class Trial:
 
     def _simpler(self, failing: Arguments) -> Iterator[tuple[Arguments, Wrong]]:
         longest = length(failing)
-        for arguments in cases(self.task.inputs, SPARE_SEED, largest=SPARE_SIZE):
+        for arguments in cases(self.check.inputs, SPARE_SEED, largest=SPARE_SIZE):
             if length(arguments) >= longest or "value" not in (reply := self._call(arguments)):
                 return
             if fault := self._fault(reply, arguments):

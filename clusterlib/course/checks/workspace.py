@@ -24,9 +24,7 @@ Reply: TypeAlias = dict[str, Any]  # one of "value", "function", "blank" and "pr
 class Answers(Protocol):
     def look(self, name: str) -> Reply: ...
 
-    def call(
-        self, name: str, args: tuple, kwargs: dict, ban: Sequence[str], allow: Sequence[str]
-    ) -> Reply: ...
+    def call(self, name: str, args: tuple, ban: Sequence[str], allow: Sequence[str]) -> Reply: ...
 
 
 class Workspace:
@@ -46,10 +44,8 @@ class Workspace:
         except NotData as error:
             return {"problem": f"Your answer {error}"}
 
-    def call(
-        self, name: str, args: tuple, kwargs: dict, ban: Sequence[str], allow: Sequence[str]
-    ) -> Reply:
-        before, (args, kwargs) = args, deepcopy((args, kwargs))
+    def call(self, name: str, args: tuple, ban: Sequence[str], allow: Sequence[str]) -> Reply:
+        before, args = args, deepcopy(args)
         try:
             # nbgrader gives no points to a cell that writes to stderr, even just a warning.
             with (
@@ -58,7 +54,7 @@ class Workspace:
                 redirect_stderr(sys.stdout),
                 library_calls(ban, allow) as borrowed,
             ):
-                result = self.variables[name](*args, **kwargs)
+                result = self.variables[name](*args)
                 value = encode(_steps(result) if inspect.isgenerator(result) else result)
         except NotImplementedError:
             return {"blank": ""}

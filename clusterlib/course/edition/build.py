@@ -72,10 +72,8 @@ def _site(
 
 def _summary(plan: Plan, name: str) -> str:
     chosen = plan.assignment(name)
-    lines = [
-        f"{name}: {_counted(len(chosen.exercises), 'task')}, {_counted(chosen.points, 'point')}"
-    ]
-    tasks = read_assignment(plan.folder / "solutions", name).exercises
+    lines = [f"{name}: {_counted(len(chosen.tasks), 'task')}, {_counted(chosen.points, 'point')}"]
+    tasks = read_assignment(plan.folder / "solutions", name).tasks
     for task in tasks:
         if plan.is_listed(name, task) and (cut := plan.lacks(name, task)):
             lines.append(f"  without {task.name}, which needs the section “{cut[0]}”")

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Collection, Mapping
-from pathlib import PurePosixPath
-from urllib.parse import quote, unquote
+from urllib.parse import quote
 
 import nbformat
 from nbformat import NotebookNode, v4
 
 from ..assignment import MARKER
 from ..hosts import pip_source
-from ..links import headings_in, targets, without_dead_links
-from ..materials import WELCOME, files_in
+from ..links import headings_in, targets, with_inline_links, without_dead_links
+from ..materials import WELCOME, files_in, files_named_in
 from ..plan import Plan
-from ..release import KERNEL, released_files
-from ..running import read_notebook
-from ..sections import SUMMARY, outline
+from ..release import released
+from ..running import METADATA, read_notebook
+from ..sections import SUMMARY, outline, split_at_sections
 from ..setup_cell import add_setup
 from .welcome import fill_in, title_of
 
@@ -23,14 +22,13 @@ from .welcome import fill_in, title_of
 def students_files(plan: Plan) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     assignments = {}
-    for name in plan.assignment_names():
-        if (assignment := plan.assignment(name)).exercises:
-            released = released_files(assignment)
-            files |= {f"exercises/{name}/{path}": content for path, content in released.items()}
-            assignments[name] = nbformat.reads(files[_assignment_path(name)].decode(), 4)
-            add_setup(assignments[name], pip_source(plan), name)
+    chosen = [each for each in map(plan.assignment, plan.assignment_names()) if each.tasks]
+    for name, handed_out in released(chosen).items():
+        files |= {f"exercises/{name}/{path}": content for path, content in handed_out.items()}
+        assignments[name] = nbformat.reads(files[_assignment_path(name)].decode(), 4)
+        add_setup(assignments[name], pip_source(plan), name)
 
-    lessons = {name: plan.lesson(name) for name in plan.lesson_names()}
+    lessons = {name: _read_lesson(plan, name) for name in plan.lesson_names()}
     for name, lesson in lessons.items():
         onwards = _ways_onwards(name, lessons, assignments)
         _cut(lesson, plan, name)
@@ -41,12 +39,20 @@ def students_files(plan: Plan) -> dict[str, bytes]:
     notebooks = {_lesson_path(name): lessons[name] for name in lessons}
     notebooks[WELCOME.as_posix()] = welcome
     for notebook in notebooks.values():
-        notebook.metadata["kernelspec"] = KERNEL  # students lack the lecturer's own
+        notebook.metadata["kernelspec"] = METADATA["kernelspec"]  # students lack the lecturer's own
         add_setup(notebook, pip_source(plan))
-    files |= _files_named_in(notebooks.values(), files_in(plan.folder / "notebooks"))
+    text = "\n".join(cell.source for notebook in notebooks.values() for cell in notebook.cells)
+    beside = files_named_in(text, files_in(plan.folder / "notebooks"))
+    files |= {f"notebooks/{name}": content for name, content in beside.items()}
     notebooks |= {_assignment_path(name): assignments[name] for name in assignments}
     _mend_links(notebooks, files)
     return files | {path: f"{nbformat.writes(notebooks[path])}\n".encode() for path in notebooks}
+
+
+def _read_lesson(plan: Plan, name: str) -> NotebookNode:
+    notebook = read_notebook(plan.lesson_path(name))
+    notebook.cells = split_at_sections(notebook.cells)
+    return notebook
 
 
 def _cut(notebook: NotebookNode, plan: Plan, name: str) -> None:
@@ -92,22 +98,6 @@ def _ways_onwards(
     return [_note("onwards", "\n\n".join(missing.values()), slide_type="")] if missing else []
 
 
-def _files_named_in(
-    notebooks: Collection[NotebookNode], files: Mapping[str, bytes]
-) -> dict[str, bytes]:
-    """Pictures, data and modules. Whatever else lies beside the lessons is not handed out."""
-    text = unquote("\n".join(cell.source for notebook in notebooks for cell in notebook.cells))
-
-    def is_needed(path: PurePosixPath) -> bool:
-        imported = path.suffix == ".py" and re.search(
-            rf"(import|from) {re.escape(path.stem)}\b", text
-        )
-        named = re.search(rf"(?<![\w-]){re.escape(path.name)}(?!\w)", text)
-        return path.suffix != ".ipynb" and bool(path.parts[0] == "data" or named or imported)
-
-    return {f"notebooks/{name}": files[name] for name in files if is_needed(PurePosixPath(name))}
-
-
 def _mend_links(notebooks: Mapping[str, NotebookNode], files: Collection[str]) -> None:
     prose = [
         (path, cell)
@@ -118,7 +108,7 @@ def _mend_links(notebooks: Mapping[str, NotebookNode], files: Collection[str]) -
     headings = {f"{path}#{title}" for path, cell in prose for title in headings_in(cell.source)}
     places = {*files, *notebooks, *headings}
     for path, cell in prose:
-        cell.source = without_dead_links(cell.source, path, places)
+        cell.source = without_dead_links(with_inline_links(cell.source), path, places)
 
 
 def _note(name: str, text: str, slide_type: str = "notes") -> NotebookNode:

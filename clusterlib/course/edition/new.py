@@ -93,7 +93,7 @@ def _settings(whole: Plan, short: bool) -> str:
         lines += _comments_unless(chosen[lesson], [f"{_key(lesson)} = [", *listed, "]"])
     solutions = whole.folder / "solutions"
     for name in assignment_names(solutions) if solutions.is_dir() else ():
-        tasks = read_assignment(solutions, name).exercises
+        tasks = read_assignment(solutions, name).tasks
         listed = [f"{_key(task.name)} = {task.points:g} # {task.title}" for task in tasks]
         lines += ["", *_comments_unless(chosen.get(name, True), [f"[tasks.{_key(name)}]", *listed])]
     return "\n".join(lines) + "\n"

@@ -11,21 +11,22 @@ from ...files.writing import write_whole
 from ..assignment import Assignment, find_assignment
 from ..checks.marker import Marker
 from ..plan import read_plan
-from .books import Book, read_book
-from .classroom import mark_class, marker_for
-from .flags import class_flags
-from .folder import locked, open_register, results_in
-from .gradebook import Match, fill, match_students
-from .layouts import LAYOUTS
-from .marks_table import take_corrections, write_marks
-from .program import Program, prepare
-from .register import Register
-from .reports import Reports
-from .results import Result, digest
-from .sandbox import Limits, check_sandbox
-from .standing import Standing, standing_of
-from .submissions import Submission, read_submissions
-from .written import take_written_marks
+from .downloads.layouts import LAYOUTS
+from .downloads.submissions import Submission, read_submissions
+from .marking.classroom import mark_class, marker_for
+from .marking.program import Program, prepare
+from .marking.results import Result, digest
+from .records.class_register import ClassRegister
+from .records.marks_csv import take_corrections, write_marks
+from .records.out_folder import locked, open_register, results_in
+from .records.scorecard import Scorecard, scorecard_of
+from .records.written_marks import take_written_marks
+from .reports.flags import class_flags
+from .reports.gradebook import Gradebook, read_gradebook
+from .reports.gradebook_csv import fill
+from .reports.matching import Match, match_students
+from .reports.pages import Reports
+from .sandbox.bubblewrap import Limits, check_sandbox
 
 GRADEBOOK = "state/gradebook.csv"  # as it was downloaded; every later run fills it in anew
 # Once given, these hold for the folder, so that a run without them changes no mark or page.
@@ -68,7 +69,7 @@ def run(arguments: Namespace) -> None:
         _grade(Namespace(**vars(arguments) | register.options), register)
 
 
-def _grade(arguments: Namespace, register: Register) -> None:
+def _grade(arguments: Namespace, register: ClassRegister) -> None:
     for option in ("seconds", "megabytes", "jobs"):
         check_positive(f"--{option}", getattr(arguments, option))
     course, out = arguments.course, arguments.out
@@ -76,7 +77,7 @@ def _grade(arguments: Namespace, register: Register) -> None:
     submissions = _read_download(arguments, register)
     register.assignment = _assignment_name(arguments, register, submissions)
     solutions = read_plan(course).assignment(register.assignment)
-    handout, tasks = solutions.for_students(), [each.name for each in solutions.exercises]
+    handout, tasks = solutions.for_students(), [each.name for each in solutions.tasks]
     if limits.sandbox:
         check_sandbox([course, out, *filter(None, [arguments.submissions, arguments.gradebook])])
     take_corrections(out, register, tasks)
@@ -104,22 +105,22 @@ def _grade(arguments: Namespace, register: Register) -> None:
     match = match_students(book, register.students) if book else None
     owners = [student.owner for student in register.students]
     flags = class_flags(owners, programs, results, handout, match)
-    marker, standings = marker_for(course, solutions.name), []
+    marker, cards = marker_for(course, solutions.name), []
     for student in register.students:
         key = student.owner.key
         result = results.get(key) or store.load(digest(student.old_page)) or Result()
         if key in programs:
             flags[key] += [c for c in programs[key].changes if c not in register.accepted_changes]
-        standings.append(standing_of(student, result, solutions, flags[key]))
+        cards.append(scorecard_of(student, result, solutions, flags[key]))
         if arguments.solutions and key in programs:
-            standings[-1].worked = _worked(marker, programs[key], result)
-    write_marks(out, register, standings, tasks, arguments.decimal)
-    reports = Reports(out, solutions, register, standings)
+            cards[-1].worked = _worked(marker, programs[key], result)
+    write_marks(out, register, cards, tasks, arguments.decimal)
+    reports = Reports(out, solutions, register, cards)
     reports.write_marking(lambda name: marker.worked(name, None))
-    _tell(out, standings, _write_uploads(reports, standings, book, match))
+    _tell(out, cards, _write_uploads(reports, cards, book, match))
 
 
-def _read_download(arguments: Namespace, register: Register) -> list[Submission]:
+def _read_download(arguments: Namespace, register: ClassRegister) -> list[Submission]:
     if arguments.submissions is None:
         if not register.students:
             raise ValueError(f"{arguments.out} holds no marks yet. Name the download to grade.")
@@ -131,7 +132,9 @@ def _read_download(arguments: Namespace, register: Register) -> list[Submission]
     return submissions
 
 
-def _assignment_name(arguments: Namespace, register: Register, download: list[Submission]) -> str:
+def _assignment_name(
+    arguments: Namespace, register: ClassRegister, download: list[Submission]
+) -> str:
     votes: Counter[str] = Counter()
     for submission in download:
         votes.update({notebook.assignment for notebook in submission.notebooks} - {""})
@@ -149,19 +152,21 @@ def _assignment_name(arguments: Namespace, register: Register, download: list[Su
     return name
 
 
-def _open_gradebook(arguments: Namespace, register: Register, solutions: Assignment) -> Book | None:
+def _open_gradebook(
+    arguments: Namespace, register: ClassRegister, solutions: Assignment
+) -> Gradebook | None:
     kept = arguments.out / GRADEBOOK
     if not arguments.gradebook and not kept.exists():
         return None
     content = (arguments.gradebook or kept).read_bytes()
-    book = read_book(content, solutions, arguments.column)
+    book = read_gradebook(content, solutions, arguments.column)
     match_students(book, register.students)  # refuses another platform's before any marking
     kept.parent.mkdir(parents=True, exist_ok=True)
     write_whole(kept, content)
     return book
 
 
-def _check_changes(programs: Collection[Program], register: Register, is_meant: bool) -> None:
+def _check_changes(programs: Collection[Program], register: ClassRegister, is_meant: bool) -> None:
     """A task that was cut, added or reweighted after the handout would change everyone's mark."""
     counts = Counter(change for program in programs for change in program.changes)
     half = sum(program.variant is not None for program in programs) / 2
@@ -181,26 +186,27 @@ def _worked(marker: Marker, program: Program, result: Result) -> dict[str, str]:
 
 
 def _write_uploads(
-    reports: Reports, standings: Sequence[Standing], book: Book | None, match: Match | None
+    reports: Reports, cards: Sequence[Scorecard], book: Gradebook | None, match: Match | None
 ) -> dict[str, list[str]]:
     """Returns what the lecturer should know, which the summary shows too."""
     remarks: dict[str, list[str]] = {}
     if book and match:
-        remarks = fill(book, match, standings)
-        reports.write({"gradebook.csv": bytes(book.sheet)})
+        remarks = fill(book, match, cards)
+        reports.write({"gradebook.csv": bytes(book.file)})
     left_out = reports.write_feedback(match)
     remarks["Not in feedback.zip, since the platform would not find them"] = left_out
     kept = "Kept as you edited them, so not up to date (delete one to have it made anew)"
-    reports.write_summary(remarks | {kept: reports.kept})
-    return remarks | {kept: reports.kept}
+    remarks[kept] = reports.kept
+    reports.write_summary(remarks)
+    return remarks
 
 
-def _tell(out: Path, standings: Sequence[Standing], remarks: Mapping[str, list[str]]) -> None:
-    lines = [f"Review {s.student.owner.label}: {' '.join(s.review)}" for s in standings if s.review]
+def _tell(out: Path, cards: Sequence[Scorecard], remarks: Mapping[str, list[str]]) -> None:
+    lines = [f"Review {s.student.owner.label}: {' '.join(s.review)}" for s in cards if s.review]
     for heading, items in remarks.items():
         if items:
             lines += [f"{heading}:", *(f"  {item}" for item in items)]
-    if waiting := sum(len(standing.waiting) for standing in standings):
+    if waiting := sum(len(card.waiting) for card in cards):
         lines.append(f"Written answers to mark in {out / 'marking.html'}: {waiting}.")
     lines.append(f"Wrote {out / 'marks.csv'}. Start with {out / 'summary.html'}.")
     for line in lines:

@@ -14,13 +14,12 @@ from ..checks.marker import Marker
 from ..edition.handout import package
 from ..materials import files_in
 from ..plan import read_plan
-from .classroom import marker_for, try_solutions
-from .program import prepare
-from .reports import OUTCOMES
-from .results import Result
-from .sandbox import Limits
-from .student import mark_student
-from .submissions import read_one
+from .downloads.submissions import read_one
+from .marking.classroom import marker_for, try_solutions
+from .marking.program import prepare
+from .marking.results import OUTCOMES, Result
+from .marking.student import mark_student
+from .sandbox.bubblewrap import Limits
 
 NOBODY = 65534
 SETUP = """#!/usr/bin/env bash
@@ -30,7 +29,7 @@ python3 -m venv /opt/uv && /opt/uv/bin/pip install uv
 export UV_PYTHON_INSTALL_DIR=/opt/python
 /opt/uv/bin/uv venv --python 3.12 /opt/clusterlib
 /opt/uv/bin/uv pip install --compile-bytecode --python /opt/clusterlib \\
-    /autograder/source/library cloudpickle psutil
+    /autograder/source/library cattrs cloudpickle psutil
 """
 RUN = """#!/usr/bin/env bash
 exec /opt/clusterlib/bin/python -m clusterlib.course.grading.gradescope /autograder
@@ -55,7 +54,7 @@ def run(arguments: Namespace) -> None:
     files |= {f"solutions/{name}/{path}": file for path, file in files_in(solutions.folder).items()}
     files[notebook.as_posix()] = json.dumps(whole | {"cells": solutions.cells}, indent=1)
     write_whole(arguments.out, zipped(files))
-    points = sum(each.points for each in solutions.exercises if each.kind != "written")
+    points = sum(each.points for each in solutions.tasks if each.kind != "written")
     print(f"Wrote {arguments.out}, for {points:g} autograder points. It holds the solutions.")
 
 
@@ -77,12 +76,14 @@ def _report(result: Result, marker: Marker) -> dict[str, Any]:
     """Until the marks are published a student learns only whether the notebook could be read."""
     found = "Your notebook was read." if result.tasks else " ".join(result.review)
     tests = [_test("Your submission", 0, 0, found) | {"visibility": "visible"}]
-    for exercise in marker.assignment.exercises:
-        task = result.tasks.get(exercise.name)
-        if exercise.kind != "written":
-            lines = [OUTCOMES[task.status], task.message, task.call] if task else ["Not marked."]
-            points = task.points if task else 0
-            tests.append(_test(exercise.title, points, exercise.points, "\n".join(lines).strip()))
+    for task in marker.assignment.tasks:
+        marked = result.tasks.get(task.name)
+        if task.kind != "written":
+            lines = ["Not marked."]
+            if marked:
+                lines = [OUTCOMES[marked.status], marked.message, marked.call]
+            points = marked.points if marked else 0
+            tests.append(_test(task.title, points, task.points, "\n".join(lines).strip()))
     if result.tasks and (lines := result.review + result.notes):
         name = "To review" if result.review else "Notes"
         tests.append(_test(name, 0, 0, "\n".join(lines)))

@@ -14,9 +14,8 @@ from ...files.writing import write_into
 from ...viz.player.page import element
 from ...viz.player.player import Player
 from ...viz.render.payload import pack
-from ..browser import find_browser
+from ..browser import find_browser, print_to_pdf
 from ..slides.pages import page, static
-from ..slides.printing import print_to_pdf
 from .kinds import KINDS, drawn_problem
 from .problem import Block, Problem
 

@@ -26,12 +26,13 @@ class Cluster:
 
 Linkage = Callable[[Cluster, Cluster], float]
 
-NO_SIZES = "This is what you get when you average the two distances without the cluster sizes."
 EXPLANATIONS = {
     "single": "This is what you get from the closest pair of objects: single linkage.",
     "complete": "This is what you get from the farthest pair of objects: complete linkage.",
     "average": "This is what you get from the mean over all pairs: average linkage.",
-    "weighted": NO_SIZES,
+    "weighted": (
+        "This is what you get when you average the two distances without the cluster sizes."
+    ),
 }
 
 

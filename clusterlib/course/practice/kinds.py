@@ -6,12 +6,13 @@ from functools import partial
 import numpy as np
 
 from ...core.parameters import check_choice, check_count
-from .judging import gower_problem, stability_problem
-from .measuring import distance_problem, laplacian_problem, silhouette_problem
+from .distances import distance_problem, gower_problem
+from .graphs import laplacian_problem
 from .merging import linkage_problem
-from .moving import kmeans_problem, relocation_problem
+from .partitioning import kmeans_problem, relocation_problem
 from .problem import Problem
 from .projecting import pca_problem, tf_idf_problem
+from .validation import silhouette_problem, stability_problem
 
 # Each gives None for a draw that would be awkward on paper.
 KINDS: dict[str, Callable[[np.random.Generator], Problem | None]] = {

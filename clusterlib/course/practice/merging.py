@@ -7,11 +7,11 @@ import numpy as np
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
-from ...core.arrays import Matrix, Vector
+from ...core.arrays import Matrix
 from ...hierarchical import AgglomerativeClustering
 from ...viz.plot import dendrogram
 from ..checks import Question, markdown_table, number
-from .following import EXPLANATIONS, NO_SIZES, follow_by_hand
+from .following import EXPLANATIONS, follow_by_hand
 from .problem import NAMES, Block, Problem, friendly, group, short, table
 
 N = 5
@@ -43,30 +43,21 @@ def friendly_matrix(linkage: str, rng: np.random.Generator) -> Matrix | None:
     return D
 
 
-def linkage_problem(linkage: str, rng: np.random.Generator) -> Problem | None:
-    D = friendly_matrix(linkage, rng)
-    return None if D is None else problem_on(D, linkage)
-
-
 def question_on(D: Matrix, linkage: str, remark: str = "") -> Question:
     """The problem as a task of an assignment, with credit for the clusters and for the heights."""
-    heights = {
-        EXPLANATIONS[rule]: [turn.height for turn in turns_of(D, rule)]
-        for rule in RULES
-        if rule != linkage
-    }
+    heights = {rule: hierarchy.linkage(squareform(D), rule)[:, 2] for rule in EXPLANATIONS}
+    rules = EXPLANATIONS if linkage == "average" else RULES  # only there can sizes be forgotten
+    mistakes = {EXPLANATIONS[rule]: heights[rule] for rule in rules if rule != linkage}
     parts = {
         "clusters": lambda clusters: follow_by_hand(clusters, ..., D, linkage),
-        "heights": number(
-            [turn.height for turn in turns_of(D, linkage)],
-            heights | ({NO_SIZES: _unweighted(D)} if linkage == "average" else {}),
-        ),
+        "heights": number(heights[linkage], mistakes),
     }
     return Question(markdown_table(D, NAMES[:N], NAMES[:N]), parts, remark)
 
 
-def _unweighted(D: Matrix) -> Vector:
-    return hierarchy.weighted(squareform(D))[:, 2]
+def linkage_problem(linkage: str, rng: np.random.Generator) -> Problem | None:
+    D = friendly_matrix(linkage, rng)
+    return None if D is None else problem_on(D, linkage)
 
 
 def problem_on(D: Matrix, linkage: str) -> Problem:

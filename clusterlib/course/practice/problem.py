@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from inspect import signature
 from string import ascii_uppercase
 from typing import Any, TypeAlias
@@ -12,12 +13,14 @@ from IPython.display import Markdown, display
 from numpy.typing import ArrayLike
 
 from ...viz.player.player import Player
+from ..checks.expect import expect
 from ..checks.plain import has_blank, is_blank
 from ..checks.verdict import Verdict, Wrong, right
 
 Block: TypeAlias = str | pd.DataFrame | Player  # text is Markdown
 NAMES = np.array(list("ABCDEF"))
 TWO_DECIMALS = 0.005
+expect_by_hand = partial(expect, tolerance=TWO_DECIMALS, reveal=False)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,17 @@ from typing import Any
 
 import numpy as np
 
-from ..checks import as_array, expect
-from .problem import NAMES, TWO_DECIMALS, Problem, distinct_points, friendly, point, short, table
+from ..checks import as_array
+from .problem import (
+    NAMES,
+    Problem,
+    distinct_points,
+    expect_by_hand,
+    friendly,
+    point,
+    short,
+    table,
+)
 
 WORDS = ["the", "ship", "gold", "jobs"]
 
@@ -25,14 +34,14 @@ def pca_problem(rng: np.random.Generator) -> Problem | None:
             "Take the mean away from each column first.": X.T @ X / 4,
         }
         what = "your covariance matrix"
-        expect(covariance, S, what, mistakes, tolerance=TWO_DECIMALS, reveal=False)
+        expect_by_hand(covariance, S, what, mistakes)
         got = np.sort(as_array(variances, (2,), "your variances"))
         mistakes = {
             "Those are the variances along x and y, not along the new axes.": np.sort([a, c]),
             "Those are standard deviations: leave out the root.": np.sqrt([small, large]),
         }
         what = "your pair of variances"
-        expect(got, [small, large], what, mistakes, tolerance=TWO_DECIMALS, reveal=False)
+        expect_by_hand(got, [small, large], what, mistakes)
 
     question = (
         "Write down the covariance matrix of these points, dividing by n − 1. Then find the "
@@ -71,7 +80,7 @@ def tf_idf_problem(rng: np.random.Generator) -> Problem | None:
             "Divide by the length, the root of the sum of squares, not by the sum.": raw / sum(raw),
             "Multiply each count by its word's idf first.": counts[0] / np.linalg.norm(counts[0]),
         }
-        expect(weights, raw / length, "your row", mistakes, tolerance=TWO_DECIMALS, reveal=False)
+        expect_by_hand(weights, raw / length, "your row", mistakes)
 
     question = (
         "Here are the word counts of four texts. Multiply A's counts by idf = log₂(4 / texts with "

@@ -12,7 +12,6 @@ from nbconvert.filters import strip_ansi
 from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
 from nbformat import NotebookNode
 
-from ..refresh import CHECK_OUTPUT
 from ..sections import heading
 from ..setup_cell import is_setup
 from .images import with_images
@@ -21,7 +20,7 @@ AWAITS_ANSWER = re.compile(r"\A\w+\.check\(.*\.\.\.")  # it can only say "Not at
 
 
 @dataclass(frozen=True)
-class Cell:
+class RenderedCell:
     kind: str  # slide, subslide, fragment, notes, skip, or "-" for more on the same slide
     html: str  # prose, or a code cell's outputs
     code: str = ""  # a code cell's highlighted source
@@ -35,7 +34,7 @@ class Cell:
 @dataclass(frozen=True)
 class Lesson:
     name: str
-    cells: list[Cell]
+    cells: list[RenderedCell]
 
     @property
     def title(self) -> str:
@@ -90,15 +89,16 @@ def render(path: Path, notebook: NotebookNode, links: Mapping[str, str]) -> Less
         kind = cell.metadata.get("slideshow", {}).get("slide_type") or usual
         if cell.cell_type == "markdown":
             try:
-                cells.append(Cell(kind, with_images(markdown.render(cell.source), path)))
+                cells.append(RenderedCell(kind, with_images(markdown.render(cell.source), path)))
             except InvalidNotebook as error:
                 raise ValueError(f"{path.name} has a {error}") from None
         elif cell.cell_type == "code" and cell.source.strip() and not is_setup(cell):
-            source = cell.source.removeprefix(CHECK_OUTPUT)
-            code = f'<div class="input">{renderer.block_code(source, "python")}</div>'
-            shown = [] if AWAITS_ANSWER.search(source) else cell.outputs
+            code = f'<div class="input">{renderer.block_code(cell.source, "python")}</div>'
+            shown = [] if AWAITS_ANSWER.search(cell.source) else cell.outputs
             outputs = "".join(_output(output, markdown) for output in shown)
-            cells.append(Cell(kind, outputs, code, "show-code" in cell.metadata.get("tags", [])))
+            cells.append(
+                RenderedCell(kind, outputs, code, "show-code" in cell.metadata.get("tags", []))
+            )
     return Lesson(path.stem, cells)
 
 

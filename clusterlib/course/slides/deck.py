@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 
 from ...viz.render import theme
-from .cells import Cell, Lesson
+from .cells import Lesson, RenderedCell
 from .libraries import reveal
 from .pages import page, static
 
@@ -21,8 +21,8 @@ def deck(lesson: Lesson) -> str:
     return page(lesson.title, body, style, static("deck.js") + static("speaker.js"))
 
 
-def _grouped(cells: list[Cell]) -> list[list[Cell]]:
-    slides: list[list[Cell]] = []
+def _grouped(cells: list[RenderedCell]) -> list[list[RenderedCell]]:
+    slides: list[list[RenderedCell]] = []
     for cell in cells:
         if cell.kind != "skip":
             if cell.kind in ("slide", "subslide") or not slides:
@@ -31,7 +31,7 @@ def _grouped(cells: list[Cell]) -> list[list[Cell]]:
     return [cells for cells in slides if any(cell.on_slide for cell in cells)]
 
 
-def _slide(cells: list[Cell], lesson: Lesson) -> str:
+def _slide(cells: list[RenderedCell], lesson: Lesson) -> str:
     notes = "".join(cell.html for cell in cells if cell.kind == "notes" and not cell.code)
     parts, fragments = [], 0
     for cell in cells:

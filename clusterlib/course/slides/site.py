@@ -11,6 +11,7 @@ from urllib.parse import quote
 
 from ...viz.player.player import OFFLINE
 from ..archives import zipped
+from ..browser import print_to_pdf
 from ..hosts import launch_links
 from ..materials import WELCOME, files_in
 from ..plan import Plan
@@ -18,7 +19,6 @@ from ..running import read_notebook, run_notebook
 from . import pages
 from .cells import render
 from .deck import deck
-from .printing import print_to_pdf
 
 HEAD = re.compile(r'<title>(.*?)</title><meta name="description" content="(.*?)">', re.DOTALL)
 

@@ -1,0 +1,1 @@
+"""From a platform's download to each student's notebooks."""

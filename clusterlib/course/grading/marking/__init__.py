@@ -1,0 +1,1 @@
+"""From a student's notebook to automatic points."""

@@ -1,0 +1,1 @@
+"""What `--out` remembers from run to run: the class, and the lecturer's own marks."""

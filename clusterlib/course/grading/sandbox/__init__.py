@@ -1,0 +1,1 @@
+"""Runs a student's code in a process of its own, within limits."""
