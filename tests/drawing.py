@@ -11,7 +11,7 @@ from clusterlib.viz.render.payload import pack
 
 def unpacked(packed):
     """What the browser reads."""
-    return json.loads(zlib.decompress(b64decode(packed)))
+    return json.loads(zlib.decompress(b64decode(packed)).partition(b"\n")[0])
 
 
 def draw_every_step(player, matplotlib=True):

@@ -117,7 +117,7 @@ def test_code_without_a_source_still_plays():
     exec("def mine(X):\n    yield [0, 0, 1, 1]", made)
     assert (
         "has not kept the source"
-        in unpacked(cl.animate(made["mine"], X, code=True)._packed())["sources"][0][0][1]
+        in unpacked(cl.animate(made["mine"], X, code=True)._packed())["texts"][-1][0][1]
     )
 
 
@@ -221,7 +221,7 @@ def test_where_no_widget_can_reach_python_the_menus_are_prepared(monkeypatch):
     monkeypatch.setitem(sys.modules, "google.colab", sys)
     player = cl.animate(cl.KMeans(2), X, controls={"n_clusters": [2, 3]})
     html = player._repr_mimebundle_()[0]["text/html"]
-    assert unpacked(html.split('data-packed="')[1].split('"')[0])["runs"].keys() == {"0", "1"}
+    assert unpacked(html.split('data-runs="')[1].split('"')[0])["runs"].keys() == {"0", "1"}
     assert "application/vnd.jupyter.widget-view+json" in cl.playground()._repr_mimebundle_()[0]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -37,6 +38,7 @@ class Dendrogram:
         feet = self.xy[self.pairs]
         knees = np.stack([feet[..., 0], np.repeat(tree[:, 2:3], 2, axis=1)], axis=-1)
         self.corners = np.stack([feet[:, 0], knees[:, 0], knees[:, 1], feet[:, 1]], axis=1)
+        self.lines = np.stack([self.corners[:, :-1], self.corners[:, 1:]], axis=2)
 
     def members(self, cluster: int) -> Indices:
         return self.order[slice(*self.spans[cluster])]
@@ -58,9 +60,8 @@ class Dendrogram:
 
     def branches(self, colour: ArrayLike, opacity: ArrayLike = 1) -> Segments:
         """The three lines of each merge's bracket, given one look for all or one for each."""
-        lines = np.stack([self.corners[:, :-1], self.corners[:, 1:]], axis=2)
         colour, opacity = (np.repeat(v, 3) if np.ndim(v) else v for v in (colour, opacity))
-        return Segments(lines, colour, self.width, opacity)
+        return Segments(self.lines, colour, self.width, opacity)
 
     def grown(self, made: int, colours: Labels, rest: float = 0) -> list[Mark]:
         """The first merges in their objects' colours, and the others with opacity `rest`."""
@@ -71,10 +72,13 @@ class Dendrogram:
 
     def leaves(self, colours: ArrayLike) -> Mark:
         """A marker for each object; for many objects, a strip of their colours."""
-        xy = self.xy[: self.n]
         if self.n <= MOST_MARKERS:
-            return Points(xy, colours, min(6, 18 / self.n**0.45))
-        return Boxes(np.stack([xy - (0.5, 0), xy + np.array([0.5, -self.top / 20])], 1), colours)
+            return Points(self.xy[: self.n], colours, min(6, 18 / self.n**0.45))
+        return Boxes(self._strip, colours)
+
+    @cached_property
+    def _strip(self) -> Matrix:
+        return self.xy[: self.n, None] + np.array([(-0.5, 0), (0.5, -self.top / 20)])
 
     def line_height(self, k: int) -> float | None:
         """Where a horizontal line leaves k clusters. A tie or an inversion may leave no room."""

@@ -28,7 +28,7 @@ ORANGE = """({ player }) => {
 SPOT = """({ player: { data, scene, picture } }, i) => {
   const sheet = data.sheets[scene.rows[0][0]];
   const unit = picture.querySelector("canvas").offsetWidth / sheet.size[0] / data.precision.xy;
-  const [x, y] = data.arrays[sheet.objects.xy[0]].slice(2 * i).map((at) => at * unit);
+  const [x, y] = Array.from(data.arrays[sheet.objects.xy[0]].slice(2 * i), (at) => at * unit);
   return { x, y };
 }"""
 

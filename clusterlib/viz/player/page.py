@@ -14,18 +14,8 @@ def static(*names: str) -> str:
 
 
 def script(*more: str) -> str:
-    return static(
-        "points.js",
-        "draw.js",
-        "motion.js",
-        "code.js",
-        "pointing.js",
-        "quiz.js",
-        "menus.js",
-        "board.js",
-        "player.js",
-        *more,
-    )
+    parts = "unpack points draw motion code pointing quiz menus board player"
+    return static(*(f"{part}.js" for part in parts.split()), *more)
 
 
 def machinery(then: str = "") -> str:
@@ -42,7 +32,7 @@ def element(packed: str, description: str, poster: bytes | None = None, address:
     if poster:
         shown = f'<img alt="{shown}" src="data:image/png;base64,{b64encode(poster).decode()}">'
     line = f' data-address="{address}"' if address else ""
-    return f'<div class="cl-player mathjax_ignore"{line} data-packed="{packed}">{shown}</div>'
+    return f'<div class="cl-player mathjax_ignore"{line} data-runs="{packed}">{shown}</div>'
 
 
 def document(body: str, title: str) -> str:

@@ -1,6 +1,7 @@
 """The rectangle of pixels that holds a panel's data."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -21,19 +22,29 @@ class Area:
     x: Axis
     y: Axis
 
+    def __hash__(self) -> int:
+        return hash(self.edges)  # an axis's ticks are slow to hash
+
     @property
+    def edges(self) -> tuple[float, float, float, float]:
+        return self.left, self.top, self.right, self.bottom
+
+    @cached_property
     def scale(self) -> Vector:
         """The pixels in one unit of x and of y."""
         sides = (self.right - self.left, self.top - self.bottom)
         return np.divide(sides, (self.x.stop - self.x.start, self.y.stop - self.y.start))
 
+    @cached_property
+    def _corner(self) -> tuple[Vector, Vector]:
+        """The lower left one, in units and in pixels."""
+        return np.array([self.x.start, self.y.start]), np.array([self.left, self.bottom])
+
     def pixels(self, xy: ArrayLike) -> Matrix:
-        from_corner = np.asarray(xy, dtype=float) - (self.x.start, self.y.start)
-        return from_corner * self.scale + (self.left, self.bottom)
+        return (np.asarray(xy, dtype=float) - self._corner[0]) * self.scale + self._corner[1]
 
     def units(self, pixels: ArrayLike) -> Matrix:
-        from_corner = np.asarray(pixels, dtype=float) - (self.left, self.bottom)
-        return from_corner / self.scale + (self.x.start, self.y.start)
+        return (np.asarray(pixels, dtype=float) - self._corner[1]) / self.scale + self._corner[0]
 
     def with_equal_units(self) -> Self:
         """The largest centred part in which a unit is as wide as it is high."""

@@ -1,17 +1,18 @@
 """Finds the marks that keep their identity from one sheet to the next, for both renderers."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from ...core.arrays import Matrix
 from ..marks import HIGHLIGHT, Boxes, Curve, Points, Segments, Text
 from . import theme
 from .layout import Sheet
-from .placing import Placed
-from .raster import Raster
+from .placing import Placed, in_palette
+from .raster import Raster, as_shares
 
 MOST_FOLDING_ROWS = 24
 
@@ -28,26 +29,24 @@ class Motion:
 
 def motion(before: Sheet, after: Sheet) -> Motion | None:
     """None if nothing travels: the new sheet then shows at once."""
-    old, new = [*before.inside, *before.words], [*after.inside, *after.words]
-    pairs: list[Pair] = []
-    ghosts = list(_folding(before, after))
-    if not ghosts and not _may_travel(old, new, after):
-        return None
+    old: dict[Hashable, list[Placed]] = defaultdict(list)
+    for mark in [*before.inside, *before.words]:
+        old[_kind(mark)].append(mark)
+    candidates = {mark: old[_kind(mark)] for mark in [*after.inside, *after.words]}
 
-    def pair_off(belong_together: Callable[[Placed, Placed], bool]) -> None:
-        for mark in list(new):
-            alike = (other for other in old if _kind(other) == _kind(mark))
+    def pair_off(belong_together: Callable[[Placed, Placed], bool]) -> Iterator[Pair]:
+        for mark, alike in list(candidates.items()):
             if partner := next((other for other in alike if belong_together(other, mark)), None):
-                pairs.append((partner, mark))
-                old.remove(partner)
-                new.remove(mark)
+                alike.remove(partner)
+                del candidates[mark]
+                yield partner, mark
 
-    pair_off(lambda a, b: a is b or (not _travels(a, b) and not isinstance(a, Raster)))
-    pair_off(lambda a, b: _has_identity(b, after))
-    if trips := [_trips(a, b) for a, b in pairs if isinstance(a, Points) and _travels(a, b)]:
-        made = np.concatenate(trips)
-        pair_off(lambda a, b: isinstance(b, Segments | Curve) and _follows(a, b, made))
-    return Motion(pairs, ghosts) if ghosts or any(_travels(*pair) for pair in pairs) else None
+    still = list(pair_off(lambda a, b: a is b or (_stays(a, b) and not isinstance(a, Raster))))
+    moving = list(pair_off(lambda a, b: _has_identity(b, after)))
+    if trips := {trip for a, b in moving if isinstance(a, Points) for trip in _trips(a, b)}:
+        moving += pair_off(lambda a, b: isinstance(b, Segments | Curve) and _trips(a, b) <= trips)
+    ghosts = list(_folding(before, after))
+    return Motion(still + moving, ghosts) if moving or ghosts else None
 
 
 def between(after: Sheet, motion: Motion, share: float) -> Sheet:
@@ -68,7 +67,7 @@ def _xy(mark: Placed) -> Matrix:
     return np.asarray(mark.xy)
 
 
-def _kind(mark: Placed) -> tuple[object, ...]:
+def _kind(mark: Placed) -> Hashable:
     """Only marks of one kind can be the same mark."""
     words = tuple(mark.texts) if isinstance(mark, Text) and not mark.key else ()
     look = (mark.style, _is_star(mark)) if isinstance(mark, Points) else ()
@@ -76,19 +75,11 @@ def _kind(mark: Placed) -> tuple[object, ...]:
 
 
 def _is_star(points: Points) -> bool:
-    return bool(np.asarray(points.shape).flat[0] == len(theme.SHAPES) - 1)
+    return np.asarray(points.shape).item(0) == len(theme.SHAPES) - 1
 
 
-def _travels(before: Placed, after: Placed) -> bool:
-    return before is not after and not np.array_equal(_xy(before), _xy(after))
-
-
-def _may_travel(old: list[Placed], new: list[Placed], sheet: Sheet) -> bool:
-    """A quick look, since in most steps of a long run nothing does."""
-    gone = [(_kind(mark), mark) for mark in old if mark not in new]
-    fresh = [(_kind(mark), mark) for mark in new if mark not in old]
-    alike = ((a, b) for kind, b in fresh for other, a in gone if kind == other)
-    return any(_travels(a, b) and _has_identity(b, sheet) for a, b in alike)
+def _stays(before: Placed, after: Placed) -> bool:
+    return _xy(before).tobytes() == _xy(after).tobytes()
 
 
 def _has_identity(mark: Placed, sheet: Sheet) -> bool:
@@ -97,7 +88,7 @@ def _has_identity(mark: Placed, sheet: Sheet) -> bool:
         return False
     if mark.key or isinstance(mark, Text):
         return True
-    if np.asarray(mark.colour).flat[0] == len(theme.LIGHT) + HIGHLIGHT:
+    if np.asarray(mark.colour).item(0) == in_palette(HIGHLIGHT):
         return False
     if isinstance(mark, Points):
         everyone = sheet.objects is None or len(_xy(mark)) == np.shape(sheet.objects.xy)[0]
@@ -105,16 +96,11 @@ def _has_identity(mark: Placed, sheet: Sheet) -> bool:
     return isinstance(mark, Boxes)
 
 
-def _trips(before: Placed, after: Placed) -> NDArray[np.void]:
-    """Each corner's start and end as one value, so that trips can be looked up."""
-    ends = np.hstack([_xy(before).reshape(-1, 2), _xy(after).reshape(-1, 2)])
-    return np.ascontiguousarray(np.rint(ends * 16), dtype=np.int32).view("V16").ravel()
-
-
-def _follows(before: Placed, after: Placed, trips: NDArray[np.void]) -> bool:
-    """Whether every end of these lines stays, or goes with a point."""
-    moves = np.any(_xy(before) != _xy(after), axis=-1).ravel()
-    return set(_trips(before, after)[moves].tolist()) <= set(trips.tolist())
+def _trips(before: Placed, after: Placed) -> set[bytes]:
+    """The start and end of each corner that moves. Lines whose ends go with points follow them."""
+    starts, ends = _xy(before).reshape(-1, 2), _xy(after).reshape(-1, 2)
+    moved = np.concatenate([starts, ends], axis=1)[(starts != ends).any(axis=1)]
+    return set(np.rint(moved * 16).astype(np.int32, "C").view("V16").ravel().tolist())
 
 
 def _folding(before: Sheet, after: Sheet) -> Iterator[Pair]:
@@ -136,13 +122,12 @@ def _folding(before: Sheet, after: Sheet) -> Iterator[Pair]:
     stays = (goals >= 0).all(axis=1)
     if not stays.any():
         return
-    shown = np.nan_to_num(values[~np.isnan(values)], posinf=0, neginf=0)
-    shade = old.strength * (np.abs(shown) / (old.largest or np.abs(shown).max() or 1)).clip(0, 1)
+    shown = as_shares(old)[~np.isnan(values)][stays]
 
     def corners(sheet: Sheet, xy: ArrayLike) -> Matrix:
         return sheet.area.pixels(np.asarray(xy)[stays, None] + np.array([[-0.5], [0.5]]))
 
-    boxes = Boxes(corners(before, cells), (shown < 0)[stays].astype(int), shade[stays])
+    boxes = Boxes(corners(before, cells), (shown < 0).astype(int), old.strength * np.abs(shown))
     yield boxes, replace(boxes, xy=corners(after, goals))
     for text in before.words:
         if isinstance(text, Text) and len(text.texts) == len(cells):

@@ -192,7 +192,7 @@ def _legend(panel: Panel, ax: Axes) -> None:
 
 
 def _colour_bar(bar: ColourBar, ax: Axes, side: str) -> None:
-    values = np.linspace(bar.low, bar.high, 255)[None] / max(-bar.low, bar.high)
-    colours = ListedColormap(shades(values, bar.strength)[0] / 255)
+    values = np.linspace(bar.low, bar.high, 255) / max(-bar.low, bar.high)
+    colours = ListedColormap(shades(values, bar.strength) / 255)
     scale = ScalarMappable(Normalize(bar.low, bar.high), colours)
     ax.figure.colorbar(scale, ax=ax, location=side, label=_plain(bar.label), shrink=0.7, pad=0.03)

@@ -3,14 +3,11 @@
 import json
 import zlib
 from base64 import b64encode
-from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
-from io import BytesIO
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image
 
 from ..run import Run
 from ..scene import Objects, Question
@@ -30,25 +27,21 @@ MOST_BESIDE_CODE = 4  # panels; with more, the code goes underneath
 NOWHERE = -9999  # pixels
 
 
-@dataclass
-class Pool:
-    """A list without repeats."""
+class Pool(dict[str | bytes, Any]):
+    """Items without repeats, which are known by their places."""
 
-    items: list[Any] = field(default_factory=list)
-    _places: dict[Hashable, int] = field(default_factory=dict)
+    def place(self, item: Any) -> int:
+        key = item if isinstance(item, bytes) else repr(item)
+        return self.setdefault(key, (len(self), item))[0]
 
-    def index(self, key: Hashable, make: Callable[[], Any]) -> int:
-        if key not in self._places:
-            self.items.append(make())
-            self._places[key] = len(self.items) - 1
-        return self._places[key]
+    def listed(self) -> list[Any]:
+        return [item for _, item in self.values()]
 
 
 class Packer:
     def __init__(self) -> None:
         self.layout = Layout(live=True)
-        self.arrays, self.marks, self.sheets = Pool(), Pool(), Pool()
-        self.sources, self.columns = Pool(), Pool()
+        self.arrays, self.marks, self.sheets, self.texts = Pool(), Pool(), Pool(), Pool()
         self._objects: dict[tuple[Objects, Area], dict[str, Any]] = {}
         self._seen: dict[Placed, int] = {}
 
@@ -90,28 +83,25 @@ class Packer:
         near = pause or next(filter(None, pauses[index:] + pauses[index::-1]), None)
         if near is None:
             return None
-        lines = list(near.source.lines.items())
-        packed = {"source": self.sources.index(repr(lines), lambda: lines)}
+        packed = {"source": self.texts.place(list(near.source.lines.items()))}
         if pause is None:
             return packed
         return packed | {"line": pause.line, "ran": sorted(pause.ran), "values": pause.values}
 
-    def values(self, values: Mapping[str, ArrayLike]) -> list[tuple[str, int]]:
+    def values(self, values: Mapping[str, ArrayLike]) -> list[tuple[str, int | list[int]]]:
         return [(str(name), self.column(np.asarray(column))) for name, column in values.items()]
 
-    def column(self, values: np.ndarray) -> int:
-        """Numbers as single-precision bytes in base 64; anything else as texts."""
+    def column(self, values: np.ndarray) -> int | list[int]:
+        """Numbers as [their place among the arrays]; anything else as a place among the texts."""
         if values.dtype.kind not in "iuf":
-            texts = list(map(str, values.tolist()))
-            return self.columns.index(tuple(texts), lambda: texts)
+            return self.texts.place(list(map(str, values.tolist())))
         with np.errstate(over="ignore"):
-            data = values.astype("<f4").tobytes()
-        return self.columns.index(data, lambda: b64encode(data).decode())
+            return [self.arrays.place(values.astype("<f4").tobytes())]
 
     def objects(self, sheet: Sheet) -> dict[str, Any] | None:
         """Where each object is: at a spot, or in the row of a matrix that is `band` pixels high."""
         area = sheet.area
-        band = max(0.01, round(abs(area.scale[1]), 2))
+        band = max(0.01, round(abs(area.scale.item(1)), 2))
         if sheet.matrix is not None:
             rows = np.asarray(sheet.matrix.rows, dtype=float)
             xy = np.c_[0 * rows, np.where(rows < 0, np.nan, rows)]
@@ -130,7 +120,7 @@ class Packer:
         return self._objects[key]
 
     def spots(self, xy: ArrayLike) -> float | list[int]:
-        return self.numbers(np.nan_to_num(xy, nan=NOWHERE), PRECISION["xy"])
+        return self.numbers(np.where(np.isnan(xy), NOWHERE, xy), PRECISION["xy"])
 
     def question(self, question: Question, sheet: Sheet) -> dict[str, Any]:
         spots = (sheet.area.pixels(np.reshape(choice.xy, (-1, 2))) for choice in question.choices)
@@ -150,22 +140,23 @@ class Packer:
         packed = {
             "size": sheet.size,
             "title": sheet.title,
-            "area": [round(edge, 2) for edge in (area.left, area.top, area.right, area.bottom)],
+            "area": [round(float(edge), 2) for edge in area.edges],
             "inside": [self.mark(mark) for mark in sheet.inside],
             "surround": [self.mark(mark) for mark in sheet.surround],
             "words": [self.mark(mark) for mark in sheet.words],
             "objects": self.objects(sheet),
         }
-        return self.sheets.index(repr(packed), lambda: packed)
+        return self.sheets.place(packed)
 
     def mark(self, mark: Placed) -> int:
         if mark not in self._seen:
             packed = {"kind": type(mark).__name__, **vars(mark)}
-            for name in sorted(packed.keys() & PRECISION.keys()):
-                packed[name] = self.numbers(packed[name], PRECISION[name])
+            for name, precision in PRECISION.items():
+                if name in packed:
+                    packed[name] = self.numbers(packed[name], precision)
             if isinstance(mark, Raster):
-                packed["rgba"] = _png_address(Image.fromarray(mark.rgba))
-            self._seen[mark] = self.marks.index(repr(packed), lambda: packed)
+                packed["rgba"] = (self.arrays.place(mark.rgba.tobytes()), mark.rgba.shape[1])
+            self._seen[mark] = self.marks.place(packed)
         return self._seen[mark]
 
     def numbers(self, values: ArrayLike, precision: int) -> float | list[int]:
@@ -173,30 +164,26 @@ class Packer:
         array = np.asarray(values)
         if array.ndim == 0:
             return round(float(array), 2)
-        whole = np.rint(array * precision).astype(np.int64).ravel()
-        return [self.arrays.index(whole.tobytes(), whole.tolist)]
-
-
-def _png_address(image: Image.Image) -> str:
-    file = BytesIO()
-    image.save(file, "png")
-    return "data:image/png;base64," + b64encode(file.getvalue()).decode()
+        whole = array if precision == 1 else np.rint(array * precision)
+        return [self.arrays.place(whole.astype("<i4").tobytes())]
 
 
 def pack(
     runs: Mapping[tuple[int, ...], Run], controls: list[dict[str, Any]] | None = None, **more: Any
 ) -> str:
-    """Compressed JSON in base 64. A run's key holds the option chosen in each of the controls."""
+    """A line of JSON and then the arrays' bytes, compressed and in base 64.
+
+    A run's key holds the option chosen in each of the controls.
+    """
     packer = Packer()
     packed_runs = {",".join(map(str, key)): packer.run(run) for key, run in runs.items()}
     payload = {
         "runs": packed_runs,
         "controls": controls,
-        "sheets": packer.sheets.items,
-        "marks": packer.marks.items,
-        "arrays": packer.arrays.items,
-        "sources": packer.sources.items,
-        "columns": packer.columns.items,
+        "sheets": packer.sheets.listed(),
+        "marks": packer.marks.listed(),
+        "texts": packer.texts.listed(),
+        "arrays": [len(array) // 4 for array in packer.arrays],
         "glide": GLIDE,
         "precision": PRECISION,
         "pauses": PAUSES,
@@ -205,4 +192,5 @@ def pack(
         **more,
     }
     text = json.dumps(payload, separators=(",", ":"), default=np.generic.item)
-    return b64encode(zlib.compress(text.encode(), level=4)).decode()
+    data = b"".join([text.encode(), b"\n", *packer.arrays.listed()])
+    return b64encode(zlib.compress(data, level=2)).decode()

@@ -1,7 +1,7 @@
 """Turns one mark into pixels and palette colours."""
 
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,13 +31,14 @@ def place(mark: Mark | Raster, area: Area | None) -> list[Placed]:
     xy = area.pixels(xy) if area else xy
     if not np.isfinite(xy).all():
         raise ValueError(f"Cannot draw {type(mark).__name__} at a position that is not finite.")
-    placed = replace(mark, xy=xy, colour=in_palette(mark.colour))  # type: ignore[arg-type]
+    changes: dict[str, Any] = {"xy": xy, "colour": in_palette(mark.colour)}
+    if isinstance(mark, Points):
+        changes["shape"] = shapes(mark.colour if mark.shape is None else mark.shape, mark.shape)
+        changes["size"] = np.multiply(mark.size, _marker_scale(area))
+    elif isinstance(mark, Text):
+        changes |= {"xy": xy + np.multiply(mark.offset, (1, -1)), "offset": 0}
+    placed = type(mark)(**vars(mark) | changes)
     match placed:
-        case Points(shape=shape, size=size):
-            chosen = shapes(mark.colour if shape is None else shape, shape)
-            return [replace(placed, shape=chosen, size=np.multiply(size, _marker_scale(area)))]
-        case Text():
-            return [replace(placed, xy=xy + np.multiply(placed.offset, (1, -1)), offset=0)]
         case Segments(arrow=True):
             return [placed, *(replace(placed, xy=barb, dashed=False) for barb in _barbs(xy))]
         case Segments() if len(xy) > MOST_SEGMENTS and area:
@@ -45,24 +46,31 @@ def place(mark: Mark | Raster, area: Area | None) -> list[Placed]:
     return [placed]
 
 
-def in_palette(colour: ArrayLike) -> Indices:
-    colour = np.asarray(colour, dtype=np.intp)
-    return np.where(colour < 0, colour + len(theme.LIGHT), colour % theme.CLUSTER_COLOURS)
+def in_palette(colour: ArrayLike) -> Any:
+    return _wrapped(colour, theme.CLUSTER_COLOURS, len(theme.LIGHT))
 
 
-def shapes(numbers: ArrayLike, chosen: ArrayLike | None = None) -> Indices:
+def shapes(numbers: ArrayLike, chosen: ArrayLike | None = None) -> Any:
     """A negative colour gives a circle; the one negative shape is the star."""
+    if chosen is None:
+        numbers = np.maximum(numbers, CIRCLE)
+    return _wrapped(numbers, theme.CLUSTER_SHAPES, len(theme.SHAPES))
+
+
+def _wrapped(numbers: ArrayLike, for_clusters: int, in_all: int) -> int | Indices:
+    """Places in a list whose first entries the clusters share. Negative ones count from the end."""
+    if isinstance(numbers, int | np.integer):
+        return int(numbers % (in_all if numbers < 0 else for_clusters))
     numbers = np.asarray(numbers, dtype=np.intp)
-    otherwise = CIRCLE if chosen is None else len(theme.SHAPES) - 1
-    return np.where(numbers < 0, otherwise, numbers % theme.CLUSTER_SHAPES)
+    return np.where(numbers < 0, numbers + in_all, numbers % for_clusters)
 
 
 def _marker_scale(area: Area | None) -> float:
     """Markers shrink in a small panel, so that it does not clog."""
     if area is None:
         return 1
-    side = np.sqrt(abs((area.right - area.left) * (area.bottom - area.top)))
-    return float(np.clip(side / 280, 0.6, 1))
+    side = abs((area.right - area.left) * (area.bottom - area.top)) ** 0.5
+    return min(max(side / 280, 0.6), 1)
 
 
 def _barbs(xy: Matrix) -> list[Matrix]:

@@ -1,6 +1,7 @@
 """Matrices and pictures as pixels."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,7 @@ from . import theme
 from .area import Area
 
 MOST_CELLS = 200  # along one side; a larger matrix is averaged over blocks
+LEVELS = 31  # of shading, to each side of zero
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,22 +24,34 @@ class Raster:
 
 
 def raster(mark: Cells | Image, area: Area, most: int = MOST_CELLS) -> Raster:
-    values = np.asarray(mark.values if isinstance(mark, Cells) else mark.rgb, dtype=float)
-    height, width = values.shape[:2]
+    height, width = np.shape(mark.values if isinstance(mark, Cells) else mark.rgb)[:2]
     if isinstance(mark, Image):
-        rgba = np.dstack([255 * values.clip(0, 1), np.full((height, width), 255)])
+        colours = np.dstack([np.clip(mark.rgb, 0, 1), np.ones((height, width))])
+        rgba = np.rint(255 * colours).astype(np.uint8)
     else:
-        values = _block_means(np.nan_to_num(values, posinf=0, neginf=0), most)
-        rgba = shades(values / (mark.largest or np.abs(values).max() or 1), mark.strength)
+        rgba = shades(as_shares(mark, most), mark.strength)
     corners = area.pixels([(-0.5, -0.5), (width - 0.5, height - 0.5)])
-    rgba = np.flip(rgba, tuple(1 - axis for axis in (0, 1) if corners[0, axis] > corners[1, axis]))
-    return Raster(np.sort(corners, axis=0), rgba.round().astype(np.uint8))
+    across, down = np.where(corners[0] > corners[1], -1, 1)
+    return Raster(np.sort(corners, axis=0), rgba[::down, ::across])
 
 
-def shades(values: Matrix, strength: float) -> Matrix:
-    """RGBA, up to 255, for values from -1 to 1."""
-    hue = np.where(values[..., None] < 0, theme.NEGATIVE, theme.POSITIVE)
-    return np.dstack([hue, 255 * strength * np.round(31 * np.abs(values).clip(0, 1)) / 31])
+def as_shares(cells: Cells, most: int = MOST_CELLS) -> Matrix:
+    """The values as shares, from -1 to 1, of the one that is shaded darkest."""
+    values = np.asarray(cells.values, dtype=float)
+    values = _block_means(np.where(np.isfinite(values), values, 0), most)
+    return (values / (cells.largest or np.abs(values).max() or 1)).clip(-1, 1)
+
+
+def shades(shares: Matrix, strength: float) -> NDArray[np.uint8]:
+    return _scale(strength).take(np.rint(LEVELS * shares).astype(int) + LEVELS, axis=0)
+
+
+@lru_cache(maxsize=16)
+def _scale(strength: float) -> NDArray[np.uint8]:
+    """The RGBA of every shade, from -1 to 1."""
+    shares = np.linspace(-1, 1, 2 * LEVELS + 1)[:, None]
+    hues = np.where(shares < 0, theme.NEGATIVE, theme.POSITIVE)
+    return np.rint(np.c_[hues, 255 * strength * np.abs(shares)]).astype(np.uint8)
 
 
 def _block_means(values: Matrix, most: int) -> Matrix:

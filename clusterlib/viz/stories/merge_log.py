@@ -1,6 +1,6 @@
 """What the distance table held at each merge. It is overwritten, so a story must take notes."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -23,7 +23,7 @@ class Note:
     rival: tuple[int, int] | None  # another pair that is just as close
     clusters: Indices  # all of them, or those nearest to the pair
     distances: Matrix  # between these clusters, on the scale of the heights; NaN on the diagonal
-    trouble: str = ""  # why a user's linkage could not go on after this merge
+    trouble: str  # why a user's linkage could not go on after this merge
 
     def place(self, cluster: int) -> int:
         return self.clusters.tolist().index(cluster)
@@ -46,11 +46,11 @@ def take_notes(table: DistanceTable, linkage: Update) -> list[Note]:
             return linkage(m)
 
     for merge in merges(table, update):
-        notes.append(replace(_note(table, merge), trouble=troubles.get(len(notes), "")))
+        notes.append(_note(table, merge, troubles.get(len(notes), "")))
     return notes
 
 
-def _note(table: DistanceTable, merge: Merge) -> Note:
+def _note(table: DistanceTable, merge: Merge, trouble: str) -> Note:
     a, b = table.closest_pair()
     if table.n_clusters <= WHOLE_MATRIX:
         rows = table.rows()
@@ -62,7 +62,7 @@ def _note(table: DistanceTable, merge: Merge) -> Note:
     np.fill_diagonal(entries, np.nan)
     pair = table.cluster.item(a), table.cluster.item(b)
     distances = np.sqrt(entries) if table.squared else entries
-    return Note(merge, pair, _rival(table, a, b), table.cluster[rows], distances)
+    return Note(merge, pair, _rival(table, a, b), table.cluster[rows], distances, trouble)
 
 
 def _rival(table: DistanceTable, a: int, b: int) -> tuple[int, int] | None:

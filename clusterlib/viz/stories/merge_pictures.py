@@ -57,7 +57,7 @@ class Pictures:
         if not about_to_merge:
             return self._scatter([*marks, *self.stage.objects(colours)])
         pair = self.notes[made].pair
-        merging = np.isin(self.tree.homes(made), pair)
+        merging = self.tree.parent[self.tree.homes(made)] == self.tree.n + made
         opacity = np.where(merging, 1, 0.4) if self.tree.n > WHOLE_MATRIX else 1
         points, names = self.stage.objects(colours, opacity)
         links, ends = self._deciding(*pair)
@@ -99,8 +99,11 @@ class Pictures:
     def tree_panel(self, marks: Sequence[Mark]) -> Panel:
         named = range(self.tree.n if self.tree.n <= MOST_LEAF_NAMES else 0)
         panel = self.tree.panel(marks, [self.stage.name(i) for i in named], "Dendrogram")
-        leaves = Objects(self.tree.xy[: self.tree.n], self.stage.names)
-        return replace(panel, share=0.85, objects=leaves)
+        return replace(panel, share=0.85, objects=self._leaves)
+
+    @cached_property
+    def _leaves(self) -> Objects:
+        return Objects(self.tree.xy[: self.tree.n], self.stage.names)
 
     def deciding_objects(self, a: int, b: int) -> tuple[int, int]:
         """The farthest pair across two clusters for complete linkage; else the closest."""
@@ -139,11 +142,13 @@ class Pictures:
     @cached_property
     def _centres(self) -> Matrix:
         """Every cluster's mean; for median linkage, the midpoint of its two parts."""
-        centres = list(self.stage.xy)
+        centres = (self.stage.xy @ (1, 1j)).tolist()
         size = np.ones_like(self.tree.size) if self.linkage == "median" else self.tree.size
-        for a, b in self.tree.pairs:
-            centres.append((size[a] * centres[a] + size[b] * centres[b]) / (size[a] + size[b]))
-        return np.array(centres)
+        for (a, b), (m, n) in zip(
+            self.tree.pairs.tolist(), size[self.tree.pairs].tolist(), strict=True
+        ):
+            centres.append((m * centres[a] + n * centres[b]) / (m + n))
+        return np.c_[np.real(centres), np.imag(centres)]
 
     @cached_property
     def links(self) -> Indices:

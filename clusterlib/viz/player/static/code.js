@@ -17,12 +17,12 @@ class CodePane {
   show(data, code) {
     this.element.hidden = !code;
     if (!code) return;
-    const source = data.sources[code.source], { line: paused, ran = [], values = {} } = code;
+    const source = data.texts[code.source], { line: paused, ran = [], values = {} } = code;
     if (source !== this.source) this.list((this.source = source));
     source.forEach(([line], place) => {
       const row = this.lines.children[place];
       row.className = `cl-line ${line === paused ? "cl-paused" : ran.includes(line) ? "cl-ran" : ""}`;
-      row.lastChild.textContent = values[line] ?? "";
+      write(row.lastChild, values[line] ?? "");
     });
     requestAnimationFrame(() => this.scrollToStep());
   }
@@ -33,7 +33,7 @@ class CodePane {
     this.element.style.setProperty("--cl-rows", source.length);
     this.lines.replaceChildren(...source.map(([, text]) => {
       const style = `--cl-indent: ${text.length - text.trimStart().length}ch`;
-      return make("div", "", { style }, make("span", "cl-text", {}, ...coloured(text.trim() || " ")), make("span", "cl-values"));
+      return make("div", "", { style }, make("span", "cl-text", {}, ...coloured(text.trim() || " ")), make("span", "cl-values", {}, ""));
     }));
   }
 

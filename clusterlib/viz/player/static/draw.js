@@ -4,33 +4,6 @@ const FONT = 'Arial, "Liberation Sans", "Noto Sans CJK SC", "Microsoft YaHei", s
 const MOST_MOVING_LINES = 1500; // more cannot be drawn within a frame
 const [PAPER, HIGHLIGHT, INK] = [-5, -3, -2];
 
-function bytesOf(base64) {
-  const letters = atob(base64);
-  return new Uint8Array(letters.length).map((_, i) => letters.charCodeAt(i));
-}
-
-function inflated(packed) {
-  return new Response(new Blob([bytesOf(packed)]).stream().pipeThrough(new DecompressionStream("deflate")));
-}
-
-async function unpack(packed) {
-  const data = await inflated(packed).json();
-  for (const mark of data.marks) {
-    // Each numeric field becomes a function of the item's index.
-    mark.count = data.arrays[mark.xy[0]].length / 2;
-    for (const [name, precision] of Object.entries(data.precision)) {
-      const value = mark[name];
-      const array = Array.isArray(value) && data.arrays[value[0]];
-      mark[name] = array ? (i) => array[i % array.length] / precision : () => value;
-    }
-  }
-  const rasters = data.marks.filter((mark) => mark.rgba);
-  await Promise.all(rasters.map((mark) => new Promise((loaded) => {
-    mark.image = Object.assign(new Image(), { onload: loaded, src: mark.rgba });
-  })));
-  return data;
-}
-
 function paletteFor(element, data) {
   const [red, green, blue] = getComputedStyle(element).color.match(/[\d.]+/g) ?? [0, 0, 0];
   return +red + +green + +blue > 384 ? data.palettes.dark : data.palettes.light;
@@ -39,7 +12,7 @@ function paletteFor(element, data) {
 function strokeWith(pen, paint, width, dashed) {
   if (!width) return;
   Object.assign(pen, { strokeStyle: paint, lineWidth: width });
-  pen.setLineDash(dashed ? [3 * width, 2.5 * width] : []);
+  if (dashed) pen.setLineDash([3 * width, 2.5 * width]);
   pen.stroke();
 }
 
@@ -55,6 +28,7 @@ const painters = {
   Segments(pen, { count, xy, colour, width, opacity, dashed, alpha }, palette) {
     const stride = alpha === undefined ? 1 : Math.ceil(count / 2 / MOST_MOVING_LINES);
     for (let i = 0; i < count / 2; i += stride) {
+      if (!opacity(i)) continue;
       pen.beginPath();
       pen.moveTo(xy(4 * i), xy(4 * i + 1));
       pen.lineTo(xy(4 * i + 2), xy(4 * i + 3));
@@ -76,9 +50,9 @@ const painters = {
       fillAndStroke(pen, mark, i, palette);
     }
   },
-  Raster(pen, { xy, image }) {
+  Raster(pen, { xy, rgba: [place, width] }, palette, data) {
     pen.imageSmoothingEnabled = false;
-    pen.drawImage(image, xy(0), xy(1), xy(2) - xy(0), xy(3) - xy(1));
+    pen.drawImage(canvasOf(arrayAs(Uint8ClampedArray, data, place), width), xy(0), xy(1), xy(2) - xy(0), xy(3) - xy(1));
   },
   Text(pen, { xy, texts, colour, size, align, bold, upright, halo }, palette) {
     pen.font = `${bold ? "bold " : ""}${size(0)}px ${FONT}`;
@@ -129,7 +103,7 @@ function drawSheet(canvas, data, index, palette, { rings = [], lit = [], motion,
     if (mark.alpha < 0.02) return;
     pen.save();
     pen.globalAlpha = mark.alpha ?? 1;
-    painters[mark.kind](pen, mark, palette, data.shapes);
+    painters[mark.kind](pen, mark, palette, data);
     pen.restore();
   };
   // Whole pixels keep clipping cheap.
@@ -152,6 +126,12 @@ function make(tag, className, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), { className }, properties);
   element.append(...children);
   return element;
+}
+
+// Setting textContent inserts a node, and then JupyterLab's :has() rules restyle every ancestor.
+function write(element, text) {
+  const node = element.firstChild ?? element.appendChild(new Text());
+  if (node.data !== text) node.data = text;
 }
 
 function sceneSize(data, scene) {

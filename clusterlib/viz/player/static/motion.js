@@ -1,6 +1,6 @@
 // Moves marks between their places in two steps. Python has said which marks belong together.
 
-const wantsStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const STILLNESS = matchMedia("(prefers-reduced-motion: reduce)");
 
 // A sheet's marks, that share of the way there. Those that are new fade in.
 function inMotion(data, { pairs, ghosts }, backwards, share) {
@@ -21,11 +21,13 @@ function inMotion(data, { pairs, ghosts }, backwards, share) {
 function glide(duration, draw) {
   const start = performance.now();
   let frame;
-  const tick = () => {
+  const later = (then) => (frame = requestAnimationFrame(then));
+  const tick = (next) => {
     const time = Math.min(1, (performance.now() - start + 16) / duration);
-    if (time < 1) frame = requestAnimationFrame(tick);
+    if (time < 1) later(next);
     draw(time < 1 ? 1 - (1 - time) ** 2 * (1 + time) : 1); // it sets off at once, and lands softly
   };
-  tick();
+  const again = () => tick(again);
+  tick(() => later(again)); // the coming frame shows this first picture, and needs no other
   return () => cancelAnimationFrame(frame);
 }

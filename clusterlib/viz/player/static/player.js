@@ -86,8 +86,8 @@ class Player {
     this.step = this.slider.value = this.root.dataset.step = Math.max(0, Math.min(step, this.last));
     this.wanted = this.step && this.step === this.last ? Infinity : this.step;
     const { scene } = this;
-    this.caption.textContent = scene.caption;
-    this.counter.textContent = scene.counter;
+    write(this.caption, scene.caption);
+    write(this.counter, scene.counter);
     this.back.ariaDisabled = this.step === 0;
     this.forward.ariaDisabled = this.step === this.last;
     this.quiz.ask(scene.question);
@@ -95,7 +95,7 @@ class Player {
     this.pointer.describe();
     this.stopMoving?.();
     const { motions } = this.run.scenes[Math.max(before, this.step)] ?? scene;
-    if (!moving || Math.abs(this.step - before) !== 1 || !motions.some(Boolean) || wantsStillness()) {
+    if (!moving || Math.abs(this.step - before) !== 1 || !motions.some(Boolean) || STILLNESS.matches) {
       this.moving = null;
       return this.draw();
     }
@@ -137,7 +137,7 @@ class Player {
 
   toggle() {
     if (this.timer || this.transport.hidden || !this.last) return this.pause();
-    this.play.textContent = "Pause";
+    write(this.play, "Pause");
     const tick = () => {
       this.timer = setTimeout(tick, this.wait);
       this.advance(1);
@@ -150,7 +150,7 @@ class Player {
 
   pause() {
     this.timer = clearTimeout(this.timer);
-    this.play.textContent = "Play";
+    write(this.play, "Play");
   }
 
   // Takes the focus from a part that is about to lose it.

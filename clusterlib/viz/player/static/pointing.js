@@ -9,11 +9,10 @@ function onSheet(event, canvas) {
 }
 
 function valueIn(data, column, i) {
-  if (typeof data.columns[column] === "string") data.columns[column] = new Float32Array(bytesOf(data.columns[column]).buffer);
-  const value = data.columns[column][i];
-  if (typeof value !== "number") return value;
+  if (!Array.isArray(column)) return data.texts[column][i];
+  const value = arrayAs(Float32Array, data, column[0])[i];
   const digits = Math.abs(value) < 1e4 ? 4 : 7;
-  return Number.isNaN(value) ? "none" : value.toLocaleString("en", { maximumSignificantDigits: digits, useGrouping: digits > 4 });
+  return Number.isNaN(value) ? "none" : value?.toLocaleString("en", { maximumSignificantDigits: digits, useGrouping: digits > 4 });
 }
 
 class Pointer {

@@ -26,6 +26,12 @@ function litPixels(marker) {
   }).filter(({ alpha }) => alpha);
 }
 
+function canvasOf(rgba, width) {
+  const pixels = new ImageData(rgba, width), canvas = new OffscreenCanvas(width, pixels.height);
+  canvas.getContext("2d").putImageData(pixels, 0, 0);
+  return canvas;
+}
+
 // Stands in for a pen, whose drawImage costs far more than a small marker's few pixels.
 class Layer {
   constructor({ width, height }) {
@@ -44,15 +50,9 @@ class Layer {
       data[at + 3] = total;
     }
   }
-
-  drawOn(pen) {
-    const canvas = new OffscreenCanvas(this.width, this.height);
-    canvas.getContext("2d").putImageData(new ImageData(this.data, this.width), 0, 0);
-    pen.drawImage(canvas, 0, 0);
-  }
 }
 
-function paintPoints(pen, { count, xy, colour, shape, size, opacity, style, alpha = 1 }, palette, shapes) {
+function paintPoints(pen, { count, xy, colour, shape, size, opacity, style, alpha = 1 }, palette, { shapes }) {
   const zoom = pen.getTransform().a;
   const family = [zoom, style, palette[0]].join();
   if (stamps.size > 60) stamps.clear();
@@ -69,5 +69,5 @@ function paintPoints(pen, { count, xy, colour, shape, size, opacity, style, alph
     target.globalAlpha = alpha * Math.min(1, opacity(i));
     target.drawImage(image, Math.round(zoom * xy(2 * i)) - half, Math.round(zoom * xy(2 * i + 1)) - half);
   }
-  target.drawOn?.(pen);
+  if (target !== pen) pen.drawImage(canvasOf(target.data, target.width), 0, 0);
 }

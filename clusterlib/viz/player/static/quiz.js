@@ -13,7 +13,7 @@ class Quiz {
   ask(question) {
     const hadFocus = this.choices.contains(document.activeElement);
     Object.assign(this, { question, picked: [] });
-    this.prompt.textContent = question?.prompt ?? (this.player.step < this.player.last ? "Step on with › or →." : "That was the last step.");
+    write(this.prompt, question?.prompt ?? (this.player.step < this.player.last ? "Step on with › or →." : "That was the last step."));
     this.choices.replaceChildren(...(question?.names ?? []).map((textContent, choice) =>
       make("button", "", { textContent, ariaPressed: "false", onclick: () => this.pick(choice) })));
     this.say();
@@ -45,7 +45,7 @@ class Quiz {
   }
 
   say(right, why) {
-    this.verdict.textContent = why ? `${right ? "✓" : "✗"} ${why}` : "";
+    write(this.verdict, why ? `${right ? "✓" : "✗"} ${why}` : "");
     this.verdict.dataset.right = right ?? "";
   }
 }
