@@ -70,9 +70,9 @@ def test_a_player_keeps_its_own_copy_of_model_and_data():
 def test_a_long_run_builds_only_the_scenes_that_it_shows():
     built = []
     run = record(lambda i=i: built.append(i) or Scene([], str(i)) for i in range(10_000))
-    assert len(built) <= 74
+    assert len(built) <= 52
     assert run.numbers[:3] + run.numbers[-2:] == [0, 1, 2, 9998, 9999]
-    assert run.counter(71) == "Step 10,000 of 10,000 (72 shown)"
+    assert run.counter(49) == "Step 10,000 of 10,000 (50 shown)"
 
 
 def test_runs_side_by_side_are_named_by_what_differs():

@@ -8,7 +8,7 @@ import numpy as np
 from .scene import Scene, Shot
 
 MOST_SCENES, FEWEST_SCENES = 200, 24
-THINNED_SCENES = 72  # once steps are left out anyway, more would only cost time
+THINNED_SCENES = 50  # once steps are left out anyway, more would only cost time
 MOST_COORDINATES = 2_000_000  # over all scenes: beyond this a browser is slow to start
 
 
@@ -68,7 +68,7 @@ def _thinned(total: int, most: int) -> list[int]:
     if total <= most:
         return list(range(total))
     most = min(most, THINNED_SCENES)
-    opening, ending = most // 5, most // 3
+    opening, ending = most // 5, 2 * most // 5
     middle = _spread(opening, total - ending, most - opening - ending)
     return [*range(opening), *middle, *range(total - ending, total)]
 

@@ -1,5 +1,6 @@
 """A player as HTML that needs no kernel and no network."""
 
+import json
 from base64 import b64encode
 from functools import cache
 from html import escape
@@ -20,7 +21,8 @@ def script(*more: str) -> str:
 
 def machinery(then: str = "") -> str:
     """The style and script that serve all the players before them on a page."""
-    return f"<style>{static('player.css')}</style><script>{{{script('page.js')}{then}}}</script>"
+    style = json.dumps(static("player.css"))
+    return f"<script>{{const STYLE = {style};\n{script('page.js')}{then}}}</script>"
 
 
 def element(packed: str, description: str, poster: bytes | None = None, address: str = "") -> str:
@@ -30,7 +32,8 @@ def element(packed: str, description: str, poster: bytes | None = None, address:
     """
     shown = escape(description)
     if poster:
-        shown = f'<img alt="{shown}" src="data:image/png;base64,{b64encode(poster).decode()}">'
+        source = f"data:image/png;base64,{b64encode(poster).decode()}"
+        shown = f'<img alt="{shown}" style="max-width: 100%" src="{source}">'
     line = f' data-address="{address}"' if address else ""
     return f'<div class="cl-player mathjax_ignore"{line} data-runs="{packed}">{shown}</div>'
 

@@ -66,9 +66,9 @@ def _note(table: DistanceTable, merge: Merge, trouble: str) -> Note:
 
 
 def _rival(table: DistanceTable, a: int, b: int) -> tuple[int, int] | None:
-    limit = table.row(a)[b] * (1 + TIE)
-    for i in np.flatnonzero(table.nearest <= limit).tolist():
-        for j in np.flatnonzero(table.search(i) <= limit)[:2]:
+    limit = table.row(a).item(b) * (1 + TIE)
+    for i in (table.nearest <= limit).nonzero()[0].tolist():
+        for j in (table.search(i) <= limit).nonzero()[0][:2].tolist():
             if {i, j} != {a, b}:
                 return table.cluster.item(i), table.cluster.item(j)
     return None
