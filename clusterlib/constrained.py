@@ -14,7 +14,7 @@ from .core.estimator import Estimator, last
 from .core.inputs import as_points
 from .core.names import row_names
 from .core.pairs import as_pairs
-from .core.parameters import Seed, check_count, random_generator
+from .core.parameters import Count, Seed, random_generator
 from .distances import distances_between
 from .kmeans import KMeans, Step, vacancy
 from .numerics.centres import centroids
@@ -114,21 +114,19 @@ class ConstrainedKMeans(Estimator[Step]):
     obey are refused. The other parameters are those of KMeans.
     """
 
-    n_clusters: int = 8
+    n_clusters: Count = 8
     _: KW_ONLY
     must_link: Data | None = None
     cannot_link: Data | None = None
     init: str | Data = "k-means++"
-    n_init: int = 10
-    max_iter: int = 300
+    n_init: Count = 10
+    max_iter: Count = 300
     random_state: Seed = 0
 
     def steps(self, X: Data) -> Iterator[Step]:
+        self._check_parameters()
         points = as_points(X)
-        check_count("n_init", self.n_init)
-        check_count("max_iter", self.max_iter)
-        starts = self._starts(points)
-        rules = self.rules(X)
+        starts, rules = self._starts(points), self.rules(X)
         rules.check(group_costs(points, starts[0], rules.group), row_names(X))
         runs = (constrained_lloyd(points, start, rules, self.max_iter) for start in starts)
         return best_of(runs, init="centres")

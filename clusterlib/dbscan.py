@@ -8,7 +8,7 @@ import numpy as np
 
 from .core.arrays import Data, Indices, Labels, Mask, Vector
 from .core.estimator import Estimator
-from .core.parameters import check_count, check_positive
+from .core.parameters import Count, Positive
 from .distances import Metric, Space
 from .numerics.within_radius import Neighbourhoods, RadiusSearch
 
@@ -112,17 +112,15 @@ class DBSCAN(Estimator[Step]):
     the one whose first core object has the lower row.
     """
 
-    eps: float | None = None
-    min_samples: int = 5
+    eps: Positive | None = None
+    min_samples: Count = 5
     metric: Metric = "euclidean"
     p: float = 2
 
     _takes_sparse = True
 
     def steps(self, X: Data) -> Iterator[Step]:
-        check_count("min_samples", self.min_samples)
-        if self.eps is not None:
-            check_positive("eps", self.eps)
+        self._check_parameters()
         return self._steps(RadiusSearch(Space.of(X, self.metric, self.p)))
 
     def _steps(self, search: RadiusSearch) -> Iterator[Step]:

@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 
 from .core.arrays import Data, Graph, Indices, Labels, Rows, Vector
 from .core.graph_inputs import check_weights
-from .core.parameters import check_choice, check_count
+from .core.parameters import check_count
 from .graphs import components, neighbour_graph, symmetrised
-from .laplacians import LAPLACIANS, degrees, inverse_roots, laplacian
+from .laplacians import degrees, inverse_roots, laplacian
 from .numerics.eigen import Eigenpairs, lowest_eigenpairs
 from .numerics.neighbours import nearest_among, squared_distances_of_pairs
 
@@ -19,7 +19,6 @@ def spectrum(
 
     Vertices with the same number in `together` act as one vertex, and are never parted.
     """
-    check_choice("laplacian", kind, LAPLACIANS)
     check_count("r", r)
     check_weights(W := symmetrised(W))
     if kind == "random_walk":  # the same values as the symmetric kind, and vectors times D^(-1/2)

@@ -1,13 +1,15 @@
 """A mixture of Gaussians: its density, and its fit to objects whose memberships are known."""
 
 from dataclasses import dataclass
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 
 from .core.arrays import Labels, Matrix, Vector
 from .numerics.diagonal import squared_scores, weighted_variances
 
-COVARIANCE_TYPES = ("full", "tied", "diag", "spherical")
+CovarianceType: TypeAlias = Literal["full", "tied", "diag", "spherical"]
+COVARIANCE_TYPES = get_args(CovarianceType)
 TINY = 1e-100  # keeps a component that nobody belongs to from dividing by zero
 
 
@@ -48,7 +50,7 @@ class Mixture:
 class Shape:
     """Which covariances are allowed: their type, and a floor under each column's variance."""
 
-    kind: str
+    kind: CovarianceType
     floor: Vector
     added: bool = False  # the floor is added to every variance, also to those above it
 
@@ -109,8 +111,8 @@ def column_gaps(X: Matrix) -> Vector:
 
 
 def variance_floor(X: Matrix) -> Vector:
-    """The variance of two neighbouring values, so that a Gaussian gains nothing by taking one."""
-    return (column_gaps(X) / 2) ** 2
+    """Where a Gaussian for each side of a coin is just as likely as one for both sides."""
+    return column_gaps(X) ** 2 / 5
 
 
 def free_parameters(kind: str, k: int, p: int) -> int:

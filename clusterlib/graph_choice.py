@@ -1,25 +1,20 @@
-"""What spectral clustering settles for its user: above all, the graph that is clearest."""
+"""What spectral clustering settles for its user: of the graphs that it tries, the clearest."""
 
+from collections.abc import Callable
 from collections.abc import Generator as Steps
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from .core.arrays import Graph, Indices, Labels, Rows
+from .core.arrays import Graph, Indices, Labels, Matrix, Rows, Vector
 from .core.copies import distinct_rows
 from .embedding import clarity, pooled, spectrum
-from .graphs import (
-    SCALE_NEIGHBOUR,
-    components,
-    covering_radius,
-    distinct_neighbours,
-    local_scales,
-    neighbour_graph,
-    similarity_graph,
-)
+from .graphs import components, local_scales, neighbour_graph
+from .laplacians import Laplacian
 from .numerics.eigen import Eigenpairs
+from .numerics.neighbours import Neighbours
 
 MOST_NEIGHBOURS = 40
 MANY_EDGES = 40_000  # on so much data even log n neighbours are plenty, and more change little
@@ -29,55 +24,40 @@ MANY_EDGES = 40_000  # on so much data even log n neighbours are plenty, and mor
 class Chosen:
     """Something that was settled for the user. `gaps` holds the clarity of each option tried."""
 
-    name: Literal["n_neighbors", "epsilon", "sigma", "strays", "copies", "pooling"]
+    name: Literal["layers", "n_neighbors", "strays", "epsilon", "sigma", "copies", "pooling"]
     value: Any
     gaps: dict[Any, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
 class Trial:
-    """A graph and its clarity. If it has strays, `gaps` holds that with them loose and tied."""
+    """The graph S of the points X with k neighbours, and what is known of it."""
 
+    X: Rows
+    k: int
+    near: Neighbours
     S: Graph
     lowest: Eigenpairs | None = None
     clarity: float = 0.0
-    strays: Indices | None = None
-    gaps: dict[str, float] = field(default_factory=dict)
+    strays: Chosen | None = None
 
 
-def chosen_graph(
-    X: Rows,
-    c: int,
-    kind: str,
-    graph: str,
-    similarity: str,
-    n_neighbors: int | None,
-    sigma: float | None,
-    epsilon: float | None,
-) -> Steps[Chosen, None, tuple[int, Trial]]:
-    """Settle whatever is None, and return the number of neighbours with its graph."""
-    n, trials, near = X.shape[0], {}, {}
-    counts = [n_neighbors] if n_neighbors else neighbour_counts(n, c)
-    if not n_neighbors and (graph == "complete" or epsilon) and similarity != "adaptive":
-        counts = [min(SCALE_NEIGHBOUR, counts[-1])]  # needed only for the local widths
-    for k in counts:
-        neighbours = distinct_neighbours(X, k + 1)
-        S = similarity_graph(X, graph, similarity, k, sigma, epsilon, neighbours)
-        near[k] = neighbours.first(k)
-        trials[k] = tried(S, k, c, kind, distinct_rows(X).place) if len(counts) > 1 else Trial(S)
-        if trials[k].clarity > 0 and n * k >= MANY_EDGES:
-            break
-    gaps = {k: trial.clarity for k, trial in trials.items()}
-    k = max(gaps, key=lambda k: (gaps[k], k))
-    if len(counts) > 1:
-        yield Chosen("n_neighbors", k, gaps)
-    if graph == "epsilon" and epsilon is None:
-        yield Chosen("epsilon", covering_radius(near[k]))
-    if similarity == "gaussian" and sigma is None:
-        yield Chosen("sigma", local_scales(near[k]))
-    if trials[k].strays is not None:
-        yield Chosen("strays", trials[k].strays, trials[k].gaps)
-    return k, trials[k]
+Build: TypeAlias = Callable[[Rows, int], Trial]
+
+
+def clearest_graph(X: Rows, c: int, kind: Laplacian, build: Build) -> Steps[Chosen, None, Trial]:
+    """Try a few numbers of neighbours; and again with the layers closed up, if X has any."""
+    best, gaps = best_count(X, c, kind, build)
+    if (factors := layer_factors(X, best.near)).min() < 1:
+        closed, closed_gaps = best_count(X * factors, c, kind, build)
+        options = {"apart": best.clarity, "closed up": closed.clarity}
+        if closed.clarity > best.clarity:
+            best, gaps = closed, closed_gaps
+        yield Chosen("layers", factors if best is closed else np.ones_like(factors), options)
+    yield Chosen("n_neighbors", best.k, gaps)
+    if best.strays:
+        yield best.strays
+    return best
 
 
 def neighbour_counts(n: int, c: int) -> list[int]:
@@ -90,21 +70,50 @@ def neighbour_counts(n: int, c: int) -> list[int]:
     return [fewest * times for times in (1, 2, 4, 8) if fewest * times <= most]
 
 
-def tried(S: csr_array, k: int, c: int, kind: str, copies: Labels) -> Trial:
-    """How clearly S shows c clusters; or S with its strays tied on, if that is clearer."""
+def best_count(X: Rows, c: int, kind: Laplacian, build: Build) -> tuple[Trial, dict[int, float]]:
+    """The clearest graph, and each count's clarity. On a tie, more neighbours win."""
+    trials, n = [], X.shape[0]
+    for k in neighbour_counts(n, c):
+        trials.append(loose_or_tied(build(X, k), c, kind))
+        if trials[-1].clarity > 0 and n * k >= MANY_EDGES:
+            break
+    best = max(trials, key=lambda trial: (trial.clarity, trial.k))
+    return best, {trial.k: trial.clarity for trial in trials}
 
-    def rated(S: Graph) -> Trial:
-        if components(S).max() + 1 > c:
-            return Trial(S)
-        lowest = spectrum(S, c + 2, kind, copies)
-        return Trial(S, lowest, clarity(lowest.values, c))
 
-    loose, (firmer, strays) = rated(S), with_strays_tied(S, k)
+def rated(trial: Trial, c: int, kind: Laplacian) -> Trial:
+    """With its lowest eigenpairs and clarity. A graph in more than c pieces shows nothing."""
+    if components(trial.S).max() + 1 > c:
+        return trial
+    lowest = spectrum(trial.S, c + 2, kind, together=distinct_rows(trial.X).place)
+    return replace(trial, lowest=lowest, clarity=clarity(lowest.values, c))
+
+
+def layer_factors(X: Rows, near: Neighbours) -> Vector:
+    """For each column, the factor that makes its step no longer than the way to a neighbour.
+
+    A column of few values, such as 0 and 1, can slice every cluster into layers that no edge joins.
+    """
+    if not isinstance(X, np.ndarray):
+        return np.ones(1)
+    steps = column_steps(X)
+    return np.where(steps < np.inf, np.median(local_scales(near)) / steps, 1).clip(max=1)
+
+
+def column_steps(X: Matrix) -> Vector:
+    """The least difference between two values of each column; infinite if it is constant."""
+    gaps = np.diff(np.sort(X, axis=0), axis=0)
+    return gaps.min(axis=0, where=gaps > 0, initial=np.inf)
+
+
+def loose_or_tied(trial: Trial, c: int, kind: Laplacian) -> Trial:
+    """The rated trial; or the same with its strays tied on, if that is clearer."""
+    loose, (firmer, strays) = rated(trial, c, kind), with_strays_tied(trial.S, trial.k)
     if loose.lowest is None or (loose.lowest.vectors[strays] ** 2).sum(axis=0).max() < 1 / 2:
         return loose  # no eigenvector lies mostly on strays, so they do no harm
-    tied = rated(firmer)
-    gaps = {"loose": loose.clarity, "tied": tied.clarity}
-    return replace(tied if tied.clarity > loose.clarity else loose, strays=strays, gaps=gaps)
+    tied = rated(replace(trial, S=firmer), c, kind)
+    choice = Chosen("strays", strays, {"loose": loose.clarity, "tied": tied.clarity})
+    return replace(tied if tied.clarity > loose.clarity else loose, strays=choice)
 
 
 def with_strays_tied(S: csr_array, k: int) -> tuple[csr_array, Indices]:

@@ -3,6 +3,8 @@
 A graph is an n x n matrix of weights. It is sparse, and stores no zeros, unless it is complete.
 """
 
+from typing import Literal, TypeAlias, get_args
+
 import numpy as np
 from scipy.sparse import csr_array
 
@@ -10,7 +12,7 @@ from .core.arrays import Data, Graph, Indices, Matrix, Rows, Vector
 from .core.copies import distinct_rows
 from .core.graph_inputs import as_square
 from .core.memory import check_matrix_fits
-from .core.parameters import check_choice, check_count, check_positive
+from .core.parameters import Count, Positive, check_arguments
 from .distances import Space, as_measurable, distances_between
 from .numerics.blocks import blocks
 from .numerics.components import components as components
@@ -23,19 +25,20 @@ from .numerics.neighbours import (
 )
 from .numerics.within_radius import expected_pairs, pairs_within
 
-GRAPHS = ("knn", "mutual_knn", "epsilon", "complete")
-SIMILARITIES = ("binary", "cosine", "gaussian", "adaptive")
+GraphKind: TypeAlias = Literal["knn", "mutual_knn", "epsilon", "complete"]
+Similarity: TypeAlias = Literal["binary", "cosine", "gaussian", "adaptive"]
+GRAPHS, SIMILARITIES = get_args(GraphKind), get_args(Similarity)
 SCALE_NEIGHBOUR = 7  # Zelnik-Manor and Perona's choice
 FAINTEST = 25  # no locally scaled weight is below exp(-25), so a far outlier stays attached
 
 
 def similarity_graph(
     X: Data,
-    graph: str = "knn",
-    similarity: str = "gaussian",
-    n_neighbors: int = 10,
-    sigma: float | None = None,
-    epsilon: float | None = None,
+    graph: GraphKind = "knn",
+    similarity: Similarity = "gaussian",
+    n_neighbors: Count = 10,
+    sigma: Positive | None = None,
+    epsilon: Positive | None = None,
     neighbours: Neighbours | None = None,
 ) -> Graph:
     """The graph S of the rows of X. "i has j as a neighbour" is one-way, so S may be too.
@@ -44,7 +47,7 @@ def similarity_graph(
     `epsilon` the radius is the smallest that gives everyone `n_neighbors` neighbours.
     `neighbours` saves a search already made.
     """
-    check_graph_parameters(graph, similarity, n_neighbors, sigma, epsilon)
+    check_arguments(similarity_graph, locals())
     points = graph_points(X, graph, similarity)
     neighbours = neighbours or nearest_neighbours(points, n_neighbors + 1)
     near, n = neighbours.first(n_neighbors), points.shape[0]
@@ -177,14 +180,3 @@ def graph_points(X: Data, graph: str, similarity: str) -> Rows:
     if graph == "complete":
         check_matrix_fits(points.shape[0], 'Use graph="knn", which is sparse.')
     return unit_rows(points) if similarity == "cosine" else points
-
-
-def check_graph_parameters(
-    graph: str, similarity: str, n_neighbors: int, sigma: float | None, epsilon: float | None
-) -> None:
-    check_choice("graph", graph, GRAPHS)
-    check_choice("similarity", similarity, SIMILARITIES)
-    check_count("n_neighbors", n_neighbors)
-    for name, value in {"sigma": sigma, "epsilon": epsilon}.items():
-        if value is not None:
-            check_positive(name, value)

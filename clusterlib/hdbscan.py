@@ -11,7 +11,7 @@ import numpy as np
 
 from .core.arrays import Data, Indices, Labels, Mask, Vector
 from .core.estimator import Estimator
-from .core.parameters import check_count
+from .core.parameters import Count, Several
 from .dbscan import NOISE, Grain, core_distances, grain_of
 from .distances import Metric, Space
 from .numerics.components import linked
@@ -175,27 +175,21 @@ class HDBSCAN(Estimator[Step]):
     `allow_for_copies`, a repeated or rounded table is measured by its `grain_`.
     """
 
-    min_cluster_size: int = 5
-    min_samples: int | None = None
+    min_cluster_size: Several = 5
+    min_samples: Count | None = None
     _: KW_ONLY
     metric: Metric = "euclidean"
     p: float = 2
     allow_for_copies: bool = True
 
     _takes_sparse = True
-    _instead = {  # noqa: RUF012
-        "cluster_selection_epsilon": "For the clusters at one radius, use DBSCAN(eps).",
-        "cluster_selection_method": "The most stable clusters are kept; see min_cluster_size.",
-        "allow_single_cluster": "A table with only one cluster is labelled as noise.",
-    }
 
     def steps(self, X: Data) -> Iterator[Step]:
-        min_samples = self.min_cluster_size if self.min_samples is None else self.min_samples
-        check_count("min_cluster_size", self.min_cluster_size, least=2)
-        check_count("min_samples", min_samples)
-        return self._steps(RadiusSearch(Space.of(X, self.metric, self.p)), min_samples)
+        self._check_parameters()
+        return self._steps(RadiusSearch(Space.of(X, self.metric, self.p)))
 
-    def _steps(self, search: RadiusSearch, min_samples: int) -> Iterator[Step]:
+    def _steps(self, search: RadiusSearch) -> Iterator[Step]:
+        min_samples = self.min_samples or self.min_cluster_size
         crowd = max(min_samples, self.min_cluster_size)
         grain = grain_of(search, crowd) if self.allow_for_copies else Grain()
         if grain != Grain():

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 
 from .core.arrays import Data, Labels, Matrix
-from .core.copies import check_distinct_rows
+from .core.copies import check_enough_rows
 from .core.estimator import Estimator
 from .core.names import row_names
-from .core.parameters import check_choice, check_n_clusters, check_positive
+from .core.parameters import Count, NonNegative, check_choice
 from .distance_table import DistanceTable
 from .distances import Metric, dissimilarity_matrix
 from .linkages import GEOMETRIC, LINKAGES, OwnLinkage, Update
@@ -58,22 +58,15 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
     format), whose pairs and heights are also in `children_` and `distances_`.
     """
 
-    n_clusters: int | None = None
+    n_clusters: Count | None = None
     _: KW_ONLY
     linkage: str | Callable[..., float] = "ward"
     metric: Metric = "euclidean"
     p: float = 2
-    distance_threshold: float | None = None
+    distance_threshold: NonNegative | None = None
     compute_distances: bool = True  # as in scikit-learn; here `distances_` is kept either way
 
     _takes_sparse = True
-    _instead: ClassVar = {
-        "affinity": "Use metric=, as scikit-learn now does.",
-        "compute_full_tree": "Leave it out: the whole tree is always built.",
-        "connectivity": "To cluster along a graph of neighbours, use SpectralClustering.",
-        "memory": "To cut one tree many times, use cl.trees.cut_by_count(model, k).",
-        "method": "Use linkage=.",
-    }
 
     def steps(self, X: Data) -> Iterator[Merge | Cut]:
         return self._then_cut(merges(*self.prepare(X)))
@@ -84,8 +77,7 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
         squared = self.linkage in GEOMETRIC
         D = dissimilarity_matrix(X, "sqeuclidean" if squared else self.metric, self.p)
         if self.distance_threshold is None:
-            check_n_clusters(self._count, len(D))
-            check_distinct_rows(D, self._count)
+            check_enough_rows(D, self.n_clusters or 2)
         if callable(self.linkage):
             own = OwnLinkage(self.linkage, D)
             return DistanceTable(own.start()), own.update
@@ -95,7 +87,7 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
         """The tree of these merges, cut where the parameters say."""
         tree = np.array(list(made), dtype=float).reshape(-1, 4)
         if self.distance_threshold is None:
-            return Cut(tree, cut_by_count(tree, self._count))
+            return Cut(tree, cut_by_count(tree, self.n_clusters or 2))
         return Cut(tree, cut_by_height(tree, self.distance_threshold))
 
     def fit(self, X: Data, y: object = None) -> Self:
@@ -115,11 +107,8 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
         self.linkage_matrix_, self.children_, self.distances_ = tree, children(tree), tree[:, 2]
         self.n_clusters_, self.n_leaves_ = int(self.labels_.max()) + 1, len(self.labels_)
 
-    @property
-    def _count(self) -> int:
-        return 2 if self.n_clusters is None else self.n_clusters
-
     def _check_parameters(self) -> None:
+        super()._check_parameters()
         if not callable(self.linkage):
             check_choice("linkage", self.linkage, LINKAGES)
         elif self.linkage in LINKAGES.values():
@@ -130,7 +119,5 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
                 f'coordinates and metric="euclidean", not {self.metric!r}. With that metric, '
                 'choose linkage="average", "complete", "single" or "weighted".'
             )
-        if self.distance_threshold is not None:
-            check_positive("distance_threshold", self.distance_threshold, or_zero=True)
-            if self.n_clusters is not None:
-                raise ValueError("Give n_clusters or distance_threshold, not both.")
+        if self.distance_threshold is not None and self.n_clusters is not None:
+            raise ValueError("Give n_clusters or distance_threshold, not both.")

@@ -4,28 +4,21 @@ from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from itertools import count
-from typing import Any, ClassVar, Literal, cast
+from typing import Any, Literal, cast
 
 import numpy as np
 from numpy.random import Generator
 
 from .core.arrays import Data, Labels, Matrix, Rows, Vector
-from .core.copies import check_distinct_rows
+from .core.copies import check_enough_rows
 from .core.estimator import Estimator, last
 from .core.inputs import as_rows
 from .core.memory import check_memory
-from .core.parameters import (
-    Seed,
-    check_choice,
-    check_count,
-    check_n_clusters,
-    check_positive,
-    random_generator,
-)
+from .core.parameters import Count, NonNegative, Seed, random_generator
 from .numerics.centres import RunningCentroids, squared_errors
 from .numerics.euclidean import SquaredDistances, dense
 from .numerics.nearest_centre import NearestCentre
-from .starts import SEEDINGS, Draw, Start, best_of, count_starts, given_centres
+from .starts import SEEDINGS, Draw, NumberOfStarts, Start, best_of, count_starts, given_centres
 
 
 @dataclass(frozen=True)
@@ -111,42 +104,32 @@ def kmeans(X: Rows, n_clusters: int, rng: Generator, **options: Any) -> Step:
 class KMeans(Estimator[Draw | Step]):
     """Look for the k centres with the least sum of squared distances to their objects.
 
-    `init` is "k-means++", "random" or one row for each starting centre. The best of `n_init`
-    starts is kept. A start ends when no object changes cluster, after `max_iter` updates, or when
-    the centres' squared moves add up to less than `tol` times the mean variance of the columns.
+    `init` may hold one row for each starting centre. The best of `n_init` starts is kept. A start
+    ends when no object changes cluster, after `max_iter` updates, or when the centres' squared
+    moves add up to less than `tol` times the mean variance of the columns.
 
     Fitting sets `labels_`, `cluster_centers_`, `inertia_`, `n_iter_` and `starts_`.
     """
 
-    n_clusters: int = 8
+    n_clusters: Count = 8
     _: KW_ONLY
-    init: str | Data = "k-means++"
-    n_init: int | str = "auto"
-    max_iter: int = 300
-    tol: float = 1e-4
+    init: Literal["k-means++", "random"] | Data = "k-means++"
+    n_init: NumberOfStarts = "auto"
+    max_iter: Count = 300
+    tol: NonNegative = 1e-4
     random_state: Seed = 0
 
     _takes_sparse = True
-    _instead: ClassVar = {
-        "batch_size": "There are no mini-batches. For a quicker fit, lower n_init or raise tol.",
-        "metric": "Means go with Euclidean distance. For another metric, use KMedoids.",
-    }
 
     def steps(self, X: Data) -> Iterator[Draw | Step]:
-        points = as_rows(X)
+        self._check_parameters()
+        points, k, init = as_rows(X), self.n_clusters, self.init
         n, p = points.shape
-        check_n_clusters(self.n_clusters, n)
-        check_memory(self.n_clusters * p, "The centres", "Use fewer columns or clusters.")
-        check_distinct_rows(points, self.n_clusters)
-        n_init = count_starts(self.n_init, n, fewest=10)
-        check_count("max_iter", self.max_iter)
-        check_positive("tol", self.tol, or_zero=True)
-        rng, init = random_generator(self.random_state), self.init
-        if isinstance(init, str):
-            check_choice("init", init, SEEDINGS)
-        else:
-            init = given_centres(init, "init", X, self.n_clusters, p)
-        return kmeans_steps(points, self.n_clusters, rng, init, n_init, self.max_iter, self.tol)
+        check_enough_rows(points, k)
+        check_memory(k * p, "The centres", "Use fewer columns or clusters.")
+        init = init if isinstance(init, str) else given_centres(init, "init", X, k, p)
+        rng, n_init = random_generator(self.random_state), count_starts(self.n_init, n, fewest=10)
+        return kmeans_steps(points, k, rng, init, n_init, self.max_iter, self.tol)
 
     def predict(self, X: Data) -> Labels:
         """The cluster of the nearest centre, for each new object."""

@@ -8,14 +8,14 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from .core.arrays import Data, Indices, Labels, Matrix, Vector
-from .core.copies import check_distinct_rows
+from .core.copies import check_enough_rows
 from .core.estimator import Estimator, last
-from .core.parameters import Seed, check_choice, check_n_clusters, random_generator
+from .core.parameters import Count, Seed, random_generator
 from .distances import Metric, Space, dissimilarity_matrix
 from .numerics.centres import membership, two_least
 from .numerics.euclidean import dense
 from .numerics.turns import improvements
-from .starts import Start, best_of, count_starts
+from .starts import NumberOfStarts, Start, best_of, count_starts
 
 
 @dataclass(frozen=True)
@@ -59,14 +59,6 @@ def two_nearest(D: Matrix, medoids: Indices) -> tuple[Labels, Vector, Vector, cs
     return labels, first, second, membership(labels, len(medoids))
 
 
-def checked_dissimilarities(X: Data, metric: Metric, p: float, n_clusters: int) -> Matrix:
-    """The dissimilarity matrix of objects that can form this many clusters."""
-    D = dissimilarity_matrix(X, metric, p)
-    check_n_clusters(n_clusters, len(D))
-    check_distinct_rows(D, n_clusters)
-    return D
-
-
 @dataclass(eq=False, repr=False)
 class KMedoids(Estimator[Step]):
     """Look for the k objects with the least sum of distances to the objects nearest to them.
@@ -78,18 +70,19 @@ class KMedoids(Estimator[Step]):
     medoids' rows, or None if the metric is "precomputed").
     """
 
-    n_clusters: int = 8
+    n_clusters: Count = 8
     _: KW_ONLY
     metric: Metric = "euclidean"
     p: float = 2
-    init: str | Data = "random"
-    n_init: int | str = "auto"
+    init: Literal["random"] | Data = "random"
+    n_init: NumberOfStarts = "auto"
     random_state: Seed = 0
 
     _takes_sparse = True
 
     def steps(self, X: Data) -> Iterator[Step]:
-        D = checked_dissimilarities(X, self.metric, self.p, self.n_clusters)
+        self._check_parameters()
+        check_enough_rows(D := dissimilarity_matrix(X, self.metric, self.p), self.n_clusters)
         return best_of((swaps(D, start) for start in self._starts(len(D))), init="medoids")
 
     def fit(self, X: Data, y: object = None) -> Self:
@@ -113,9 +106,8 @@ class KMedoids(Estimator[Step]):
 
     def _starts(self, n: int) -> list[Indices]:
         k, rng = self.n_clusters, random_generator(self.random_state)
-        count = count_starts(self.n_init, n, fewest=3)
         if isinstance(self.init, str):
-            check_choice("init", self.init, ["random"])
+            count = count_starts(self.n_init, n, fewest=3)
             return [rng.choice(n, k, replace=False) for _ in range(count)]
         rows = np.asarray(self.init)
         if rows.shape != (k,) or len(set(rows.tolist()) & set(range(n))) < k:

@@ -1,5 +1,7 @@
 """Graph Laplacians, and the cuts that they measure. Sparse graphs give sparse matrices."""
 
+from typing import Literal, TypeAlias, get_args
+
 import numpy as np
 from scipy.sparse import coo_array, csr_array, diags_array, issparse
 
@@ -9,7 +11,8 @@ from .core.inputs import as_table
 from .core.parameters import check_choice
 from .graphs import symmetrised
 
-LAPLACIANS = ("unnormalized", "random_walk", "symmetric")
+Laplacian: TypeAlias = Literal["unnormalized", "random_walk", "symmetric"]
+LAPLACIANS = get_args(Laplacian)
 
 
 def degrees(W: Graph) -> Vector:

@@ -3,25 +3,18 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
 from itertools import count, islice
-from typing import ClassVar, Literal
+from typing import Literal
 
 import numpy as np
 
 from .core.arrays import Data, Labels, Matrix, Vector
-from .core.copies import check_distinct_rows, distinct_rows
+from .core.copies import check_enough_rows, distinct_rows
 from .core.estimator import Estimator
 from .core.inputs import as_points
 from .core.memory import check_memory
-from .core.parameters import (
-    Seed,
-    check_choice,
-    check_count,
-    check_n_clusters,
-    check_positive,
-    random_generator,
-)
+from .core.parameters import Count, NonNegative, Positive, Seed, check_count, random_generator
 from .gaussians import (
-    COVARIANCE_TYPES,
+    CovarianceType,
     Mixture,
     Shape,
     e_step,
@@ -82,30 +75,21 @@ class GaussianMixture(Estimator[Step]):
     variance instead. EM tries `n_init` starts, or the one that `means_init` gives.
     """
 
-    n_components: int = 1
+    n_components: Count = 1
     _: KW_ONLY
-    covariance_type: str = "full"
-    tol: float = 1e-4
-    reg_covar: float | None = None
-    max_iter: int = 300
-    n_init: int = 3
+    covariance_type: CovarianceType = "full"
+    tol: NonNegative = 1e-4
+    reg_covar: Positive | None = None
+    max_iter: Count = 300
+    n_init: Count = 3
     means_init: Data | None = None
     random_state: Seed = 0
 
-    _instead: ClassVar = {
-        "n_clusters": "Use n_components.",
-        "init_params": "Starts of several kinds are tried. For your own, give means_init.",
-    }
-
     def steps(self, X: Data) -> Iterator[Step]:
-        rows, k = as_points(X), self.n_components
+        self._check_parameters()
+        check_enough_rows(rows := as_points(X), k := self.n_components, "n_components")
         points = np.asfortranarray(rows)  # EM reads by columns
-        check_n_clusters(k, len(points), "n_components")
-        check_count("max_iter", self.max_iter)
-        check_count("n_init", self.n_init)
-        check_positive("tol", self.tol, or_zero=True)
         shape, rng = self._shape(points), random_generator(self.random_state)
-        check_distinct_rows(points, k)
         if self.means_init is None:
             return self._search(points, shape, first_clusterings(rows, k, rng))
         means = given_centres(self.means_init, "means_init", X, k, points.shape[1])
@@ -170,7 +154,6 @@ class GaussianMixture(Estimator[Step]):
 
     def _shape(self, points: Matrix) -> Shape:
         kind, (n, p), k = self.covariance_type, points.shape, self.n_components
-        check_choice("covariance_type", kind, COVARIANCE_TYPES)
         check_memory(8 * n * k, f"The memberships of {k:,} Gaussians", "Ask for fewer components.")
         if kind in ("full", "tied"):  # each start keeps its own, and a step needs several more
             what = f"{k} covariance matrices of {p:,} x {p:,}"
@@ -178,7 +161,6 @@ class GaussianMixture(Estimator[Step]):
         if self.reg_covar is None:
             each_its_own = len(distinct_rows(points).first) == k  # then one value each is right
             return Shape(kind, variance_floor(points) * (1e-6 if each_its_own else 1))
-        check_positive("reg_covar", self.reg_covar)
         return Shape(kind, np.full(p, self.reg_covar), added=True)
 
     def _keep(self, steps: Iterator[Step]) -> None:

@@ -10,16 +10,15 @@ from numpy.random import Generator
 from scipy.spatial.distance import cdist
 
 from .core.arrays import Data, Indices, Labels, Matrix, Vector
-from .core.copies import check_distinct_rows
+from .core.copies import check_enough_rows
 from .core.estimator import Estimator, last
 from .core.inputs import as_points
-from .core.parameters import Seed, check_choice, check_n_clusters, random_generator
-from .distances import Metric
-from .kmedoids import checked_dissimilarities
+from .core.parameters import Count, Seed, random_generator
+from .distances import Metric, dissimilarity_matrix
 from .numerics.centres import RunningCentroids, centroids, membership, squared_errors
 from .numerics.medoids import RunningTotals
 from .numerics.turns import improvements, rounding_in
-from .starts import Start, best_of, count_starts, kmeans_plus_plus
+from .starts import NumberOfStarts, Start, best_of, count_starts, kmeans_plus_plus
 
 
 class Move(NamedTuple):
@@ -138,45 +137,40 @@ class Relocation(Estimator[Step]):
     Fitting sets `labels_`, `inertia_` and `starts_`.
     """
 
-    n_clusters: int = 8
+    n_clusters: Count = 8
     _: KW_ONLY
-    quality: str = "centroid"
+    quality: Literal["centroid", "medoid"] = "centroid"
     metric: Metric = "euclidean"
     p: float = 2
-    init: str | Data = "mixed"
-    n_init: int | str = "auto"
+    init: Literal["mixed", "random"] | Data = "mixed"
+    n_init: NumberOfStarts = "auto"
     random_state: Seed = 0
 
     def steps(self, X: Data) -> Iterator[Step]:
-        table = self._table(X)
+        self._check_parameters()
+        check_enough_rows(table := self._table(X), self.n_clusters)
         search, starts = QUALITIES[self.quality], self._starts(table)
         return best_of((search(table, labels) for labels in starts), init="labels")
 
     def _table(self, X: Data) -> Matrix:
         """What the quality is computed from: checked coordinates, or else dissimilarities."""
-        check_choice("quality", self.quality, QUALITIES)
         if self.quality == "medoid":
-            return checked_dissimilarities(X, self.metric, self.p, self.n_clusters)
+            return dissimilarity_matrix(X, self.metric, self.p)
         if self.metric != "euclidean":
             raise ValueError(
                 'quality="centroid" takes means, so it needs coordinates and metric="euclidean", '
                 f'not {self.metric!r}. With that metric, choose quality="medoid".'
             )
-        points = as_points(X)
-        check_n_clusters(self.n_clusters, len(points))
-        check_distinct_rows(points, self.n_clusters)
-        return points
+        return as_points(X)
 
     def _starts(self, table: Matrix) -> Iterator[Labels]:
         n, k, rng = len(table), self.n_clusters, random_generator(self.random_state)
-        count = count_starts(self.n_init, n, fewest=10)
         if isinstance(self.init, str):
-            check_choice("init", self.init, ["mixed", "random"])
             return (
                 spread_partition(table, self.quality, k, rng)
                 if start and self.init == "mixed"
                 else random_partition(n, k, rng)
-                for start in range(count)
+                for start in range(count_starts(self.n_init, n, fewest=10))
             )
         labels = np.asarray(self.init)
         if labels.shape != (n,) or set(labels.tolist()) != set(range(k)):

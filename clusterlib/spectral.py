@@ -3,20 +3,32 @@
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
 from itertools import chain
-from typing import ClassVar, TypeAlias, cast
+from typing import Literal, TypeAlias, cast
 
 from numpy.random import Generator
 
 from .core.arrays import Data, Graph, Labels, Matrix, Rows, Vector
-from .core.copies import check_distinct_rows
+from .core.copies import check_enough_rows
 from .core.estimator import Estimator
 from .core.graph_inputs import as_graph, check_not_distances
-from .core.parameters import Seed, check_choice, check_n_clusters, random_generator
+from .core.parameters import Count, Positive, Seed, check_n_clusters, random_generator
 from .embedding import spectrum
-from .graph_choice import Chosen, chosen_graph, kept_together
-from .graphs import GRAPHS, check_graph_parameters, components, graph_points, symmetrised, unit_rows
+from .graph_choice import Chosen, Trial, clearest_graph, kept_together, neighbour_counts
+from .graphs import (
+    SCALE_NEIGHBOUR,
+    GraphKind,
+    Similarity,
+    components,
+    covering_radius,
+    distinct_neighbours,
+    graph_points,
+    local_scales,
+    similarity_graph,
+    symmetrised,
+    unit_rows,
+)
 from .kmeans import Step, kmeans_steps
-from .laplacians import LAPLACIANS
+from .laplacians import Laplacian
 from .numerics.eigen import Eigenpairs
 from .starts import Draw
 
@@ -100,37 +112,27 @@ def spectral_steps(
 class SpectralClustering(Estimator[SpectralStep]):
     """Join similar objects in a graph, and cut the graph where it is weakest.
 
-    `graph`: "knn", "mutual_knn", "epsilon", "complete", or "precomputed" if X is the graph.
-    `similarity`: "gaussian", "binary", "cosine" or "adaptive".
-    `laplacian`: "symmetric", "random_walk" or "unnormalized".
-    `n_neighbors`, `sigma` and `epsilon` are taken from the data unless you give them.
+    With graph="precomputed", X is the graph. Otherwise `n_neighbors`, `sigma` and `epsilon` are
+    taken from the data unless you give them.
 
     Fitting sets `labels_`, `affinity_matrix_`, `eigenvalues_`, `embedding_` and `n_neighbors_`.
     `choices_` holds the value of each `Chosen` step, by its name.
     """
 
-    n_clusters: int = 2
+    n_clusters: Count = 2
     _: KW_ONLY
-    graph: str = "knn"
-    similarity: str = "gaussian"
-    laplacian: str = "symmetric"
-    n_neighbors: int | None = None
-    sigma: float | None = None
-    epsilon: float | None = None
+    graph: Literal[GraphKind, "precomputed"] = "knn"
+    similarity: Similarity = "gaussian"
+    laplacian: Laplacian = "symmetric"
+    n_neighbors: Count | None = None
+    sigma: Positive | None = None
+    epsilon: Positive | None = None
     random_state: Seed = 0
 
     _takes_sparse = True
-    _instead: ClassVar[dict[str, str]] = {
-        "affinity": 'Use graph="knn" for "nearest_neighbors", graph="complete" with sigma= for '
-        '"rbf", or graph="precomputed".',
-        "gamma": 'Use graph="complete" and sigma=(2 * gamma) ** -0.5.',
-        "assign_labels": "The rows of embedding_ are always grouped by k-means.",
-        "n_init": "k-means gets 10 starts. For more, fit KMeans to embedding_.",
-    }
 
     def steps(self, X: Data) -> Iterator[SpectralStep]:
-        check_choice("graph", self.graph, (*GRAPHS, "precomputed"))
-        check_choice("laplacian", self.laplacian, LAPLACIANS)
+        self._check_parameters()
         if self.epsilon is not None and self.graph != "epsilon":
             raise ValueError(
                 f'graph="{self.graph}" has no radius. For epsilon, use graph="epsilon".'
@@ -141,20 +143,29 @@ class SpectralClustering(Estimator[SpectralStep]):
             check_not_distances(X)
             check_n_clusters(c, S.shape[0])
             return chain([Similarities(S, None)], spectral_steps(S, c, rng, self.laplacian))
-        k = 1 if self.n_neighbors is None else self.n_neighbors
-        check_graph_parameters(self.graph, self.similarity, k, self.sigma, self.epsilon)
-        points = graph_points(X, self.graph, self.similarity)
-        check_n_clusters(c, points.shape[0])
-        check_distinct_rows(points, c)
+        check_enough_rows(points := graph_points(X, self.graph, self.similarity), c)
         return self._from_points(points, rng)
 
     def _from_points(self, X: Rows, rng: Generator) -> Iterator[SpectralStep]:
         c, kind = self.n_clusters, self.laplacian
-        given = self.graph, self.similarity, self.n_neighbors, self.sigma, self.epsilon
-        k, best = yield from chosen_graph(X, c, kind, *given)
-        yield Similarities(best.S, k)
+        counts = neighbour_counts(X.shape[0], c)
+        only_widths = (self.graph == "complete" or self.epsilon) and self.similarity != "adaptive"
+        if self.n_neighbors or only_widths or len(counts) == 1:
+            best = self._trial(X, self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1]))
+        else:
+            best = yield from clearest_graph(X, c, kind, self._trial)
+        if self.graph == "epsilon" and self.epsilon is None:
+            yield Chosen("epsilon", covering_radius(best.near))
+        if self.similarity == "gaussian" and self.sigma is None:
+            yield Chosen("sigma", local_scales(best.near))
+        yield Similarities(best.S, best.k)
         solved = best.lowest.first(c) if best.lowest else None
-        yield from spectral_steps(best.S, c, rng, kind, X, solved)
+        yield from spectral_steps(best.S, c, rng, kind, best.X, solved)
+
+    def _trial(self, X: Rows, k: int) -> Trial:
+        graph, near = cast(GraphKind, self.graph), distinct_neighbours(X, k + 1)
+        S = similarity_graph(X, graph, self.similarity, k, self.sigma, self.epsilon, near)
+        return Trial(X, k, near.first(k), S)
 
     def _keep(self, steps: Iterator[SpectralStep]) -> None:
         choices = {}

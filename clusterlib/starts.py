@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, TypeAlias
+from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
@@ -10,10 +10,11 @@ from numpy.random import Generator
 from .core.arrays import Data, Indices, Matrix, Rows, Vector
 from .core.inputs import as_table
 from .core.names import in_column_order
-from .core.parameters import check_count
+from .core.parameters import Count
 from .numerics.euclidean import dense
 from .numerics.turns import ROUNDING
 
+NumberOfStarts: TypeAlias = Count | Literal["auto"]
 SquaresTo: TypeAlias = Callable[[Indices], Matrix]  # from a few objects (rows) to all (columns)
 
 
@@ -82,12 +83,9 @@ def given_centres(given: Data, name: str, X: Data, k: int, p: int) -> Matrix:
     return centres
 
 
-def count_starts(n_init: Any, n: int, fewest: int) -> int:
+def count_starts(n_init: NumberOfStarts, n: int, fewest: int) -> int:
     """`n_init`, where "auto" means more starts on small data, since there they cost little."""
-    if isinstance(n_init, str) and n_init == "auto":
-        return max(fewest, min(20, 5_000 // n))
-    check_count('n_init, unless it is "auto",', n_init)
-    return int(n_init)
+    return max(fewest, min(20, 5_000 // n)) if n_init == "auto" else n_init
 
 
 def best_of(runs: Iterable[Iterable[Any]], init: str) -> Iterator[Any]:

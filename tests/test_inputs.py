@@ -7,7 +7,7 @@ from scipy.spatial.distance import pdist
 from sklearn.metrics.pairwise import cosine_similarity
 
 import clusterlib as cl
-from clusterlib.core.copies import check_distinct_rows
+from clusterlib.core.copies import check_enough_rows
 from clusterlib.core.inputs import as_points, as_table
 from clusterlib.core.names import row_names
 from clusterlib.core.parameters import check_n_clusters
@@ -122,7 +122,7 @@ def test_k_outside_its_limits_is_refused(k):
 
 def test_too_few_distinct_rows_are_refused():
     with pytest.raises(ValueError, match="only 2 distinct rows"):
-        check_distinct_rows(as_points([2, 2, 2, 7, 7, 7]), 3)
+        check_enough_rows(as_points([2, 2, 2, 7, 7, 7]), 3)
 
 
 def test_the_size_limit_names_the_memory_and_can_be_changed(monkeypatch):

@@ -1,11 +1,12 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy.stats import norm
 from sklearn.datasets import load_wine
 from sklearn.mixture import GaussianMixture as Peer
 
 import clusterlib as cl
-from clusterlib.gaussians import COVARIANCE_TYPES, free_parameters
+from clusterlib.gaussians import COVARIANCE_TYPES, Mixture, e_step, free_parameters, variance_floor
 from clusterlib.metrics import adjusted_rand_score
 from clusterlib.numerics.diagonal import squared_scores, weighted_variances
 
@@ -118,6 +119,24 @@ def test_no_gaussian_collapses_onto_one_value_of_a_column(extra, seed):
         assert adjusted_rand_score(np.array(y), cl.GaussianMixture(3).fit_predict(wider)) > 0.9
 
 
+@pytest.mark.parametrize("kind", ["full", "diag"])
+def test_a_yes_or_no_is_found_as_often_as_by_the_peer_where_other_columns_hold_nothing(kind):
+    y, leads = np.arange(200) % 2, []
+    for seed in range(8):
+        X = cl.standardize(np.c_[np.random.default_rng(seed).normal(size=(200, 2)), y])
+        models = (m(2, covariance_type=kind, random_state=0) for m in (cl.GaussianMixture, Peer))
+        ours, theirs = (adjusted_rand_score(y, model.fit_predict(X)) for model in models)
+        leads.append(ours - theirs)
+    assert np.mean(leads) > -0.15
+
+
+def test_at_the_floor_splitting_a_coin_neither_gains_nor_loses():
+    coin = np.arange(2.0)[:, None]
+    split = Mixture(np.full(2, 0.5), coin, np.tile(variance_floor(coin), (2, 1)))
+    whole = norm.logpdf(coin.ravel(), 0.5, 0.5)
+    assert_allclose(e_step(coin, split)[1], whole, atol=0.005)
+
+
 AWKWARD = {
     "repeated": lambda rng, X: X[:60][np.arange(300) % 60],
     "rounded": lambda rng, X: X.round(),
@@ -156,7 +175,7 @@ def test_the_choices_are_steps_and_are_stored():
     model = cl.GaussianMixture(3).fit(X)
     kinds = [step.kind for step in model.steps(X) if step.kind not in ("E", "M")]
     assert kinds == ["floor", "start", "start", "start", "best"]
-    assert model.variance_floor_[[0, -1]] == pytest.approx([0.05**2, 0.5**2])
+    assert model.variance_floor_[[0, -1]] == pytest.approx([0.1**2 / 5, 1 / 5])
     assert len({start.method for start in model.starts_}) == 3
 
 

@@ -8,7 +8,7 @@ from sklearn.utils.estimator_checks import check_estimator
 
 import clusterlib as cl
 from clusterlib.course.practice.projecting import pca_problem, tf_idf_problem
-from clusterlib.projections import Map, neighbour_shares, tsne_steps
+from clusterlib.projections.tsne import Map, neighbour_shares, tsne_steps
 from tests.drawing import draw_every_step
 
 FIVE = cl.datasets.named_points({"A": (1, 3), "B": (3, 1), "C": (4, 4), "D": (5, 7), "E": (7, 5)})

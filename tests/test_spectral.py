@@ -136,7 +136,7 @@ def test_clarity_by_hand():
 def test_whatever_is_chosen_is_stored_and_what_is_given_is_not():
     X = np.r_[MOONS, MOONS[:1], [[5, 5], [5, 5.1], [5.1, 5]]]
     model = cl.SpectralClustering().fit(X)
-    assert list(model.choices_) == ["n_neighbors", "sigma", "strays", "copies"]
+    assert list(model.choices_) == ["n_neighbors", "strays", "sigma", "copies"]
     assert model.choices_["n_neighbors"] == model.n_neighbors_
     assert model.choices_["copies"][120] == 0
     assert {121, 122, 123} <= set(model.choices_["strays"])

@@ -64,6 +64,8 @@ def test_every_story_ends_at_the_fit(c, options, X):
     ("options", "X"),
     [
         ({}, np.r_[cl.datasets.moons(60)[0], [[5, 5], [5, 5], [5, 5.1]]]),
+        ({}, np.c_[cl.datasets.blobs(80, n_clusters=2)[0], 9 * (np.arange(80) % 2)]),
+        ({}, np.c_[np.linspace(0, 1, 40), np.arange(40) % 2]),
         ({"graph": "epsilon", "n_neighbors": 1}, [0, 1, 10, 11, 100, 101]),
     ],
 )

@@ -67,3 +67,32 @@ def test_copies_share_a_cluster_on_a_symmetric_grid(seed):
     found = cl.SpectralClustering(c).fit_predict(X).reshape(-1, 3)
     assert (found == found[:, :1]).all()
     assert len(np.unique(found)) == c
+
+
+@pytest.mark.parametrize("values", [2, 5])
+def test_a_standardised_column_of_few_values_does_not_slice_the_groups(values):
+    scores = []
+    for seed in range(3):
+        for X, y in cl.datasets.blobs(300, seed, spread=1.0), cl.datasets.penguins():
+            wider = cl.standardize(
+                np.c_[X, np.random.default_rng(seed).integers(values, size=len(X))]
+            )
+            scores.append(adjusted_rand_score(y, cl.SpectralClustering(3).fit_predict(wider)))
+    assert sorted(scores)[1] > 0.9  # by chance, layers can make a graph that looks clear
+
+
+@pytest.mark.parametrize("answers", [[[0], [1]], [[1, 2], [4, 5]]])
+@pytest.mark.parametrize("seed", range(2))
+def test_such_a_column_still_counts_where_it_holds_the_groups(answers, seed):
+    rng, y = np.random.default_rng(seed), np.arange(200) % 2
+    X = np.c_[rng.normal(size=(200, 2)), [rng.choice(answers[group]) for group in y]]
+    assert adjusted_rand_score(y, cl.SpectralClustering(2).fit_predict(cl.standardize(X))) > 0.9
+
+
+def test_closing_up_the_layers_is_stored_as_a_factor_for_each_column():
+    X = np.c_[cl.datasets.blobs(300)[0], 20 * (np.arange(300) % 2), np.ones(300)]
+    model = cl.SpectralClustering(3).fit(X)
+    factors = model.choices_["layers"]
+    assert factors[[0, 1, 3]].tolist() == [1, 1, 1] and 0.2 < 20 * factors[2] < 2
+    given = cl.SpectralClustering(3, n_neighbors=model.n_neighbors_)
+    assert np.array_equal(given.fit_predict(X * factors), model.labels_)

@@ -6,6 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from .arrays import Indices, Rows
+from .parameters import check_n_clusters
 
 
 class Distinct(NamedTuple):
@@ -30,8 +31,9 @@ def distinct_rows(X: Rows) -> Distinct:
     return Distinct(first[order], np.argsort(order)[place], counts[order])
 
 
-def check_distinct_rows(X: Rows, n_clusters: int) -> None:
-    """Refuse to split identical objects. X holds coordinates or a distance matrix."""
+def check_enough_rows(X: Rows, n_clusters: int, name: str = "n_clusters") -> None:
+    """Refuse more clusters than distinct objects. X holds coordinates or a distance matrix."""
+    check_n_clusters(n_clusters, X.shape[0], name)
     for rows in (X[: 4 * n_clusters], X):  # the first few nearly always settle it
         if (count := len(distinct_rows(rows).first)) >= n_clusters:
             return

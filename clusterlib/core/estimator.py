@@ -5,25 +5,17 @@ from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
 from inspect import signature
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
 from scipy.sparse import issparse
 
 from .arrays import Data, Labels, Rows
 from .inputs import as_rows, as_table
+from .parameters import check_arguments
+from .scikit_learn import check_names
 
 Step = TypeVar("Step")
-
-INSTEAD = {
-    "n_jobs": "Leave it out: the number of cores is chosen for you.",
-    "verbose": "To follow the work, loop over model.steps(X).",
-    "algorithm": "Leave it out: there is one algorithm, and it is exact.",
-}
-
-
-class UnknownParameter(TypeError, ValueError):
-    """Python raises the first for an unknown keyword, and scikit-learn's set_params the second."""
 
 
 def last(steps: Iterable[Step]) -> Step:
@@ -35,11 +27,10 @@ class Estimator(ABC, Generic[Step]):
     """A subclass is a `@dataclass(eq=False, repr=False)` whose fields are its parameters."""
 
     labels_: Labels
-    _instead: ClassVar[dict[str, str]] = {}  # for a parameter of scikit-learn's, what to use here
     _takes_sparse: ClassVar[bool] = False
 
     def __new__(cls, *values: Any, **parameters: Any) -> Self:
-        cls._check_names(parameters)
+        check_names(cls, parameters)
         return super().__new__(cls)
 
     @abstractmethod
@@ -53,19 +44,18 @@ class Estimator(ABC, Generic[Step]):
     def fit(self, X: Data, y: object = None) -> Self:
         """Cluster X. `y` is ignored; scikit-learn's pipelines pass it."""
         self._keep(self.steps(X))
-        self._remember_columns(X)
+        self.n_features_in_, self._columns = _width(X), list(getattr(X, "columns", []))
         return self
 
     def fit_predict(self, X: Data, y: object = None) -> Labels:
         """Cluster X and return each object's cluster number."""
         return self.fit(X).labels_
 
-    def _remember_columns(self, X: Data) -> None:
-        self.n_features_in_ = _width(X)
-        self._columns = list(getattr(X, "columns", []))
+    def _check_parameters(self) -> None:
+        check_arguments(type(self), vars(self))
 
     def _check_fitted(self) -> None:
-        if not hasattr(self, "labels_"):
+        if not hasattr(self, "n_features_in_"):
             # Whoever has loaded scikit-learn gets its error, which is a ValueError too.
             error = getattr(sys.modules.get("sklearn.exceptions"), "NotFittedError", ValueError)
             raise error(f"This {type(self).__name__} is not fitted yet. Call fit(X) first.")
@@ -92,19 +82,9 @@ class Estimator(ABC, Generic[Step]):
         return {name: getattr(self, name) for name in signature(type(self)).parameters}
 
     def set_params(self, **parameters: Any) -> Self:
-        self._check_names(parameters)
+        check_names(type(self), parameters)
         vars(self).update(parameters)
         return self
-
-    @classmethod
-    def _check_names(cls, given: Iterable[str]) -> None:
-        for name in given:
-            if name not in (known := signature(cls).parameters):
-                advice = (INSTEAD | cls._instead).get(name, "")
-                raise UnknownParameter(
-                    f"{cls.__name__} has no parameter {name!r}. {advice}{' ' * bool(advice)}"
-                    f"It has {', '.join(known)}."
-                )
 
     def __repr__(self) -> str:
         defaults = signature(type(self)).parameters
@@ -121,7 +101,18 @@ class Estimator(ABC, Generic[Step]):
         pairwise = any(getattr(self, name, None) == "precomputed" for name in ("metric", "graph"))
         inputs = InputTags(pairwise=pairwise, sparse=self._takes_sparse)
         transformer = TransformerTags() if hasattr(self, "transform") else None
-        return Tags("clusterer", TargetTags(required=False), transformer, input_tags=inputs)
+        kind = "clusterer" if hasattr(self, "fit_predict") else None
+        return Tags(kind, TargetTags(required=False), transformer, input_tags=inputs)
+
+
+class Projection(Estimator[Step]):
+    """An estimator whose result is new coordinates, and not clusters."""
+
+    @property
+    def fit_predict(self) -> NoReturn:  # type: ignore[override]
+        raise AttributeError(
+            f"{type(self).__name__} finds no clusters. Call fit_transform(X) for new coordinates."
+        )
 
 
 def _width(X: Data) -> int:

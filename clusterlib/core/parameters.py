@@ -1,9 +1,12 @@
-"""Checks on an estimator's parameters."""
+"""The kinds of parameter, and their checks."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import partial
+from inspect import signature
 from math import inf
 from numbers import Integral, Real
-from typing import Any, TypeAlias
+from types import NoneType
+from typing import Annotated, Any, Literal, TypeAlias, Union, get_args, get_origin
 
 import numpy as np
 
@@ -25,6 +28,31 @@ def check_positive(name: str, value: Any, or_zero: bool = False) -> None:
 def check_choice(name: str, value: Any, choices: Collection[str | None]) -> None:
     if not (value is None or isinstance(value, str)) or value not in choices:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}; not {value!r}.")
+
+
+Count: TypeAlias = Annotated[int, check_count]
+Several: TypeAlias = Annotated[int, partial(check_count, least=2)]
+Positive: TypeAlias = Annotated[float, check_positive]
+NonNegative: TypeAlias = Annotated[float, partial(check_positive, or_zero=True)]
+
+
+def check_arguments(function: Callable[..., Any], values: dict[str, Any]) -> None:
+    """Each parameter of a function or class must be what its annotation says."""
+    for name, parameter in signature(function).parameters.items():
+        _check_argument(name, values[name], parameter.annotation)
+
+
+def _check_argument(name: str, value: Any, annotation: Any) -> None:
+    """Refuse what is not, say, a `Count | Literal["auto"]`. Other types are checked where used."""
+    options = get_args(annotation) if get_origin(annotation) is Union else [annotation]
+    words = [word for each in options if get_origin(each) is Literal for word in get_args(each)]
+    checks = [get_args(each)[1] for each in options if get_origin(each) is Annotated]
+    if (value is None and NoneType in options) or (isinstance(value, str) and value in words):
+        return
+    if checks:
+        checks[0](f'{name}, unless it is "{words[0]}",' if words else name, value)
+    elif words and (isinstance(value, str) or all(get_origin(o) is Literal for o in options)):
+        check_choice(name, value, words)
 
 
 def check_n_clusters(n_clusters: Any, n: int, name: str = "n_clusters") -> None:

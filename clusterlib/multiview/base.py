@@ -11,7 +11,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Data, Indices, Rows
-from ..core.copies import check_distinct_rows
+from ..core.copies import check_enough_rows
 from ..core.estimator import Estimator, last
 from ..core.parameters import Seed, check_count, check_n_clusters, random_generator
 from ..core.progress import with_progress
@@ -60,7 +60,7 @@ class MultiViewEstimator(Estimator[Any]):
         check_n_clusters(self.n_clusters, views.n)
         preparation = prepare(views, self.n_clusters, self.scale, self.drop_noise, self._scaled)
         check_overlap(preparation.views)
-        check_distinct_rows(preparation.views.original[:, None], self.n_clusters)
+        check_enough_rows(preparation.views.original[:, None], self.n_clusters)
         return preparation
 
     def fit(self, X: Data, y: object = None) -> Self:

@@ -38,7 +38,8 @@ def principal_components(X: Rows, r: int | None = None, centre: bool = True) -> 
 def centred(X: Matrix) -> Matrix:
     """X with the mean of each column taken away. A constant column becomes exactly zero."""
     shifted = np.subtract(X, X[0], dtype=float)
-    return shifted - shifted.mean(axis=0)
+    shifted -= shifted.mean(axis=0)
+    return shifted
 
 
 def _of_dense(X: Matrix, r: int) -> Components:

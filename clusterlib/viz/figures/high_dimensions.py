@@ -10,7 +10,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from ...core.arrays import Data, Labels, Matrix
 from ...kmeans import KMeans
-from ...projections import PCA, TSNE, neighbour_shares
+from ...projections import PCA, TSNE
+from ...projections.tsne import neighbour_shares
 from ..figure import Figure
 from ..marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
 from ..panels import bars_panel, image_panel, matrix_panel, number

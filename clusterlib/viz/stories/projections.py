@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Data, Matrix, Vector
-from ...projections import PCA, TSNE, Centre, Component, Map, closeness
+from ...projections.pca import PCA, Centre, Component
+from ...projections.tsne import TSNE, Map, closeness
 from ..marks import GREY, HIGHLIGHT, INK, STAR, Mark, Points, Segments, Text
 from ..panels import bars_panel, curves_panel, matrix_panel, number
 from ..scene import Axis, Choice, Objects, Panel, Question, Scene, Verdict

@@ -43,7 +43,7 @@ from .graph_pictures import (
 )
 from .journey import Journey
 from .partitions import counted, rings
-from .spectral_choices import central, choice_scene, circles
+from .spectral_choices import central, choice_scene, circles, layers_scene
 
 MOST_VECTORS, MORE_VALUES = 4, 5
 COUNTS = (2, 3, 4, 6, 8, 10, 15, 20, 30)
@@ -56,7 +56,7 @@ def spectral_story(model: SpectralClustering, X: Data, options: Options) -> Iter
     story = Cutting.of(model, X, options)
     yield story.scene(story.stage.objects(), "The objects", None, words.opening(model, story.n))
     if not options.compact:
-        yield from story.choices("n_neighbors", "epsilon", "sigma", "strays")
+        yield from story.choices("layers", "n_neighbors", "strays", "epsilon", "sigma")
         if model.graph != "precomputed":
             yield story.neighbourhood
     yield story.graph()
@@ -118,6 +118,7 @@ class Cutting:
     """The scenes of one run: the graph on the left, and what is made of it on the right."""
 
     model: SpectralClustering
+    X: Data
     stage: Stage
     chosen: dict[str, Chosen]
     similarities: Similarities
@@ -138,6 +139,7 @@ class Cutting:
             stage = Stage.of(X, options.names)
         return cls(
             model,
+            X,
             stage,
             {step.name: step for step in steps if isinstance(step, Chosen)},
             the[Similarities],
@@ -203,6 +205,8 @@ class Cutting:
         return graph_matrix_panel(M, self.stage, places, title)
 
     def choice(self, step: Chosen) -> Scene:
+        if step.name == "layers":
+            return layers_scene(step, self.X, self.model.n_clusters, self.stage.size)
         return choice_scene(step, self.model, self.stage, self.edges, self.weights.components)
 
     def choices(self, *names: str) -> list[Shot]:

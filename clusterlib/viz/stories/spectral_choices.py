@@ -2,12 +2,14 @@
 
 import numpy as np
 
-from ...core.arrays import Indices, Labels, Vector
-from ...graph_choice import Chosen
+from ...core.arrays import Data, Indices, Labels, Vector
+from ...core.inputs import as_table
+from ...core.names import column_name
+from ...graph_choice import Chosen, column_steps
 from ...spectral import SpectralClustering
 from ..marks import GREY, HIGHLIGHT, Mark, Points, Segments
 from ..panels import bars_panel, number
-from ..scene import Panel, Scene
+from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from .density import circle
 from .partitions import counted, rings
@@ -64,6 +66,24 @@ def choice_scene(
     ]
     caption = f"Any grouping of the {pieces} cuts nothing, so eigenvectors cannot choose."
     return Scene(panels, f"{caption} {rule}, to leave {c}.", step=step)
+
+
+def layers_scene(step: Chosen, X: Data, c: int, size: float) -> Scene:
+    """The column with the longest step against that with the shortest, before and after."""
+    table, closed = as_table(X), bool(step.value.min() < 1)
+    steps = column_steps(table)
+    across, up = int(steps.argmin()), int(np.where(steps < np.inf, steps, 0).argmax())
+    given, mean = table[:, [across, up]], table[:, [across, up]].mean(axis=0)
+    x, y = (Axis.around(table[:, j], column_name(X, j), 0.1) for j in (across, up))
+    marks: list[Mark] = [Points(given, GREY, size)]
+    marks += [Points(mean + (given - mean) * step.value[[across, up]], HIGHLIGHT, size)] * closed
+    outcome = "shrink its step to the distance between neighbours (red)" if closed else "leave it"
+    caption = (
+        f"A column of few values slices the objects into layers. To show {counted(c, 'cluster')} "
+        f"most clearly, {outcome}."
+    )
+    bars = _clarities(step.gaps, "closed up" if closed else "apart")
+    return Scene([Panel(marks, x, y, "Layers"), bars], caption, step=step)
 
 
 def central(stage: Stage) -> int:
