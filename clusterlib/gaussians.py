@@ -111,8 +111,8 @@ def column_gaps(X: Matrix) -> Vector:
 
 
 def variance_floor(X: Matrix) -> Vector:
-    """Where a Gaussian for each side of a coin is just as likely as one for both sides."""
-    return column_gaps(X) ** 2 / 5
+    """At 0.2 gap², a Gaussian for each side of a coin would only tie with one for both sides."""
+    return 0.18 * column_gaps(X) ** 2
 
 
 def free_parameters(kind: str, k: int, p: int) -> int:

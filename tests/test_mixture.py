@@ -130,11 +130,11 @@ def test_a_yes_or_no_is_found_as_often_as_by_the_peer_where_other_columns_hold_n
     assert np.mean(leads) > -0.15
 
 
-def test_at_the_floor_splitting_a_coin_neither_gains_nor_loses():
+def test_at_the_floor_splitting_a_coin_gains_only_a_little():
     coin = np.arange(2.0)[:, None]
     split = Mixture(np.full(2, 0.5), coin, np.tile(variance_floor(coin), (2, 1)))
     whole = norm.logpdf(coin.ravel(), 0.5, 0.5)
-    assert_allclose(e_step(coin, split)[1], whole, atol=0.005)
+    assert 0 < np.mean(e_step(coin, split)[1] - whole) < 0.05
 
 
 AWKWARD = {
@@ -175,7 +175,7 @@ def test_the_choices_are_steps_and_are_stored():
     model = cl.GaussianMixture(3).fit(X)
     kinds = [step.kind for step in model.steps(X) if step.kind not in ("E", "M")]
     assert kinds == ["floor", "start", "start", "start", "best"]
-    assert model.variance_floor_[[0, -1]] == pytest.approx([0.1**2 / 5, 1 / 5])
+    assert model.variance_floor_[[0, -1]] == pytest.approx([0.18 * 0.1**2, 0.18])
     assert len({start.method for start in model.starts_}) == 3
 
 

@@ -92,7 +92,7 @@ class Rounds:
         widths = np.sqrt(step.shape.floor)
         listed = ", ".join(number(width, 2) for width in widths[:6]) + ", ..." * (len(widths) > 6)
         caption = (
-            "No variance may be below a fifth of the squared gap between a column's values: σ ≥ "
+            "No variance may be below 0.18 times the squared gap between a column's values: σ ≥ "
             f"{listed}."
         )
         if step.shape.added:
