@@ -45,7 +45,7 @@ def test_the_largest_angle_is_scipys(seed):
 @pytest.mark.parametrize("seed", range(3))
 def test_no_weights_on_a_grid_leave_a_smaller_residual(seed):
     views, _ = holed_blobs(0.2, 40, seed, spread=2)
-    filling, _, result = PIC(3, beta=0, drop_noise=False).steps(views)
+    filling, result, _ = PIC(3, beta=0, drop_noise=False).steps(views)
     W = np.array([(S + S.T).toarray() for S in filling.filled])
     N = W / np.sqrt(W.sum(axis=1)[:, None] * W.sum(axis=2)[..., None])
     E, U = (part[..., -3:] for part in np.linalg.eigh(N))
@@ -78,12 +78,13 @@ def test_digits_survive_losing_a_third_of_their_rows():
     assert clustering_accuracy(classes[:500], PIC(10).fit_predict(views)) > 0.75
 
 
-def test_copies_of_objects_change_nothing():
-    views, _ = holed_blobs(0.2, spread=2)
+def test_copies_of_an_object_share_its_neighbours_and_its_label():
+    views, classes = holed_blobs(0.2)
     rows = np.r_[np.arange(90), [7] * 60, [8] * 40]
-    model = PIC(3, scale=None)
-    copied = model.fit_predict([X[rows] for X in views.values()])
-    assert np.array_equal(copied, model.fit_predict(views)[rows])
+    copied = [X[rows] for X in views.values()]
+    for S in next(PIC(3).steps(copied)).filled:
+        assert np.array_equal(S.toarray(), S.toarray()[rows]) and not S[:, 90:].nnz
+    assert clustering_accuracy(classes[rows], PIC(3).fit_predict(copied)) == 1
 
 
 @pytest.mark.parametrize("c", [1, 2, 5, 12])

@@ -10,12 +10,10 @@ from sklearn.preprocessing import KernelCenterer
 
 import clusterlib as cl
 from clusterlib import multiview as mv
-from clusterlib.multiview import subspaces
 from clusterlib.multiview.co_training import FLOOR, Round
 from clusterlib.multiview.kernels import KERNELS, view_kernels
 from clusterlib.multiview.multi_kernel import Mixture
-from clusterlib.multiview.self_representation import strongest_links
-from clusterlib.multiview.subspaces import ridge_factor
+from clusterlib.multiview.subspaces import ridge_factor, strongest_links
 from clusterlib.numerics.products import entries_of_product
 from clusterlib.viz.figures import multiview as figures
 from clusterlib.viz.figures.multiview import copying_rules, fruit, two_witnesses
@@ -93,12 +91,12 @@ def test_chosen_entries_are_those_of_the_whole_product():
 def test_the_coefficients_rebuild_an_object_from_its_own_line():
     lines = np.array([(2, 1), (4, 2), (-6, -3), (1, 2), (2, 4), (-3, -6)])
     step = next(mv.SelfRepresentation(2, scale=None, ridge=1e-9).steps([lines]))
-    assert_allclose(14 * step.coefficients(0, 0), [1, 2, -3, 0, 0, 0], atol=1e-6)
+    assert_allclose(14 * step.factors[0] @ step.factors[0][0], [1, 2, -3, 0, 0, 0], atol=1e-6)
 
 
 def test_the_ridge_keeps_pace_with_the_number_of_objects():
     X = random_views()[1]
-    once, twice = (ridge_factor(rows, 1, leading=4) for rows in (X, np.r_[X, X]))
+    once, twice = (ridge_factor(rows, 1, 4, 200) for rows in (X, np.r_[X, X]))
     assert_allclose(np.linalg.svdvals(once), np.linalg.svdvals(twice))
 
 
@@ -176,17 +174,21 @@ def test_kernels_count_towards_the_size_limit(monkeypatch):
         mv.MultiKernel().steps(random_views())
 
 
+def relative_representation(X, ridge):
+    X = X - X.mean(axis=0)
+    return representation(X, ridge * np.mean(np.linalg.svdvals(X)[:2] ** 2))
+
+
 def test_ridge_factor_for_narrow_wide_and_sparse_views():
     for X in random_views():
-        for R in (ridge_factor(X, 2.5), ridge_factor(csr_array(X), 2.5)):
-            assert_allclose(R @ R.T, representation(X, 2.5), atol=1e-10)
+        for R in (ridge_factor(X, 2.5, 2, 200), ridge_factor(csr_array(X), 2.5, 2, 200)):
+            assert_allclose(R @ R.T, relative_representation(X, 2.5), atol=1e-10)
 
 
-def test_a_very_large_view_keeps_its_strongest_directions(monkeypatch):
-    monkeypatch.setattr(subspaces, "DIRECTIONS", 4)
+def test_a_very_large_view_keeps_its_strongest_directions():
     X = random_views()[2]
-    values, vectors = (part[..., -4:] for part in np.linalg.eigh(representation(X, 2.5)))
-    R = ridge_factor(csr_array(X), 2.5)
+    values, vectors = (part[..., -4:] for part in np.linalg.eigh(relative_representation(X, 2.5)))
+    R = ridge_factor(csr_array(X), 2.5, 2, 4)
     assert_allclose(R @ R.T, vectors * values @ vectors.T, atol=1e-10)
 
 
@@ -228,9 +230,9 @@ def test_bad_parameters(model, message):
         model.steps(SIX)
 
 
-def test_co_training_needs_an_adviser():
-    with pytest.raises(ValueError, match="two views"):
-        mv.CoTraining().steps(SIX[:1])
+def test_co_training_without_an_adviser_cuts_the_views_own_graph():
+    alone = mv.GraphFusion().fit_predict(SIX[:1])
+    assert accuracy(alone, mv.CoTraining().fit_predict(SIX[:1])) == 1
 
 
 @pytest.mark.parametrize("method", [*FIVE, mv.SideBySide])

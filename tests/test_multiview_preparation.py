@@ -1,15 +1,20 @@
 """The preparation step, and every multi-view method on the tables that people really have."""
 
+from itertools import permutations
+
 import numpy as np
 import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
+from scipy.spatial.distance import cdist
+from scipy.stats import rankdata
 from sklearn.datasets import load_iris, load_wine
 
 import clusterlib as cl
 from clusterlib import multiview as mv
 from clusterlib.multiview.preparation import Preparation
+from clusterlib.numerics.permutations import distance_ranks, lead_over_shuffles
 from clusterlib.viz.figures.multiview import fruit
 from tests.drawing import draw_every_step
 from tests.test_multiview_estimators import NAMES, blobs, documents
@@ -106,10 +111,37 @@ def test_a_lone_category_is_kept_if_the_clusters_have_room_for_it(kinds, coded):
     assert mv.GMC(3).prepare(views).left_out == ["view 2"]
 
 
+@pytest.mark.parametrize("seed", range(2))
+def test_a_category_is_left_out_if_the_others_show_all_the_clusters(seed):
+    rng = np.random.default_rng(seed)
+    X = 6 * np.eye(4)[np.arange(120) % 4] + rng.normal(size=(120, 4))
+    assert mv.GMC(4).prepare([X, rng.integers(2, size=120)]).left_out == ["view 2"]
+
+
+def test_faint_groups_are_kept_if_they_complete_the_clusters():
+    rng, (size, colour) = np.random.default_rng(0), np.divmod(np.arange(200) % 4, 2)
+    views = [gap * x[:, None] + rng.normal(size=(200, 5)) for gap, x in [(4, size), (1.9, colour)]]
+    assert ari(2 * size + colour, mv.SideBySide(4).fit_predict(views)) > 0.8
+    assert mv.SideBySide(2).prepare(views).left_out == ["view 2"]
+
+
+def test_the_lead_is_a_z_score_among_all_the_shuffles():
+    A, B = np.random.default_rng(0).exponential(size=(2, 6, 6))
+    leads = [lead_over_shuffles(A, B[np.ix_(order, order)]) for order in permutations(range(6))]
+    assert_allclose([np.mean(leads), np.std(leads)], [0, 1], atol=1e-9)
+
+
+def test_distance_ranks_are_scipys_but_for_the_object_itself():
+    X = np.random.default_rng(0).normal(size=(30, 3))
+    expected = rankdata(cdist(X, X), axis=1) - 1 + 30 * np.eye(30)
+    for form in (X, csr_array(X)):
+        assert np.array_equal(distance_ranks(form, np.random.default_rng(0)), expected)
+
+
 def test_the_kind_without_a_column_is_not_missing():
     kind = np.arange(60) % 5
     views = [pd.get_dummies(kind, drop_first=True), np.random.default_rng(0).normal(size=60) + kind]
-    assert mv.SideBySide(5).prepare(views).views.described.all()
+    assert mv.SideBySide(5).prepare(views).views.present.all()
 
 
 def test_no_view_is_left_out_if_too_few_objects_would_differ():

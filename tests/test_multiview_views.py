@@ -27,11 +27,12 @@ def test_frames_take_the_order_of_the_first():
 def test_missing_objects_come_from_the_index_or_from_rows_of_nan():
     views = as_views([frame("ab"), frame("cb")], allow_missing=True)
     assert views.present.tolist() == [[True, True, False], [False, True, True]]
-    assert views.tables[1].ravel().tolist() == [98, 99]
+    assert views.tables[1].ravel().tolist() == [0, 98, 99]
     holed = np.array([[1, 0], [np.nan, np.nan], [0, 3]])
     views = as_views([holed, csr_array(holed), np.eye(3)], allow_missing=True)
     assert views.present[:2].tolist() == [[True, False, True]] * 2
-    assert views.tables[0].tolist() == views.tables[1].toarray().tolist() == [[1, 0], [0, 3]]
+    assert views.tables[0].tolist() == [[1, 0], [0, 0], [0, 3]]
+    assert np.array_equal(views.tables[1].toarray(), views.tables[0])
 
 
 @pytest.mark.parametrize(

@@ -6,5 +6,5 @@ from .learned_graphs import GBS as GBS
 from .learned_graphs import GMC as GMC
 from .missing_views import PIC as PIC
 from .multi_kernel import MultiKernel as MultiKernel
-from .self_representation import SelfRepresentation as SelfRepresentation
+from .subspaces import SelfRepresentation as SelfRepresentation
 from .subspaces import SharedLatent as SharedLatent

@@ -10,22 +10,23 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.random import Generator
 
-from ..core.arrays import Data, Indices, Rows
+from ..core.arrays import Data, Indices
 from ..core.copies import check_enough_rows
-from ..core.estimator import Estimator, last
+from ..core.estimator import Estimator
 from ..core.parameters import Seed, check_count, check_n_clusters, random_generator
 from ..core.progress import with_progress
-from .preparation import Detail, Preparation, check_overlap, prepare
-from .scaling import scaled
-from .views import Views, as_views, rows_of
+from ..core.views import check_overlap, rows_of
+from .preparation import Detail, Preparation, without_noise
+from .scaling import scaled, scaled_views
+from .views import Views, as_views
 
 
 @dataclass(eq=False, repr=False)
 class MultiViewEstimator(Estimator[Any]):
     """A subclass adds its own keyword-only fields and writes `_steps`.
 
-    `results` maps each fitted attribute besides `labels_` to the field of the last step that
-    holds it.
+    `results` maps each fitted attribute besides `labels_` to a field, and takes it from the last
+    step that has that field.
     """
 
     n_clusters: int = 2
@@ -38,6 +39,7 @@ class MultiViewEstimator(Estimator[Any]):
     allows_missing: ClassVar[bool] = False
     usual_neighbours: ClassVar[int] = 10
     results: ClassVar[dict[str, str]] = {"affinity_matrix_": "W", "embedding_": "F"}
+    _scaled = staticmethod(scaled)
 
     @abstractmethod
     def _steps(self, views: Views, rng: Generator) -> Iterator[Any]:
@@ -56,10 +58,14 @@ class MultiViewEstimator(Estimator[Any]):
         """The first step alone: the views checked, lined up, scaled and rid of noise."""
         if self.n_neighbors is not None:
             check_count("n_neighbors", self.n_neighbors)
-        views = self._checked(X)
-        check_n_clusters(self.n_clusters, views.n)
-        preparation = prepare(views, self.n_clusters, self.scale, self.drop_noise, self._scaled)
-        check_overlap(preparation.views)
+        given = as_views(X, self.allows_missing)
+        check_n_clusters(self.n_clusters, given.n)
+        views = scaled_views(given, self.scale, self._scaled)
+        if self.drop_noise and len(views.tables) > 1:
+            preparation = without_noise(given, views, self.n_clusters)
+        else:
+            preparation = Preparation(views, np.ones(len(views.tables), bool), None)
+        check_overlap(preparation.views.names, given.present[preparation.kept])
         check_enough_rows(preparation.views.original[:, None], self.n_clusters)
         return preparation
 
@@ -70,12 +76,6 @@ class MultiViewEstimator(Estimator[Any]):
     def among(self, X: Data, rows: Indices) -> tuple[Self, Any]:
         """The model and the views for some of the objects, for `metrics.stability`."""
         return self, rows_of(X, rows)
-
-    def _checked(self, X: Data) -> Views:
-        return as_views(X, self.allows_missing)
-
-    def _scaled(self, table: Rows, scale: str | None) -> Rows:
-        return scaled(table, scale)
 
     def _neighbours(self, views: Views) -> int:
         """The given count, or the usual one, or fewer if an average cluster is smaller."""
@@ -92,9 +92,10 @@ class MultiViewEstimator(Estimator[Any]):
                 "that could be the clusters. Check its rows' order, or pass drop_noise=False.",
                 stacklevel=3,
             )
-        final = last(with_progress(steps, type(self).__name__, None))
-        for attribute, field in {"labels_": "labels", **self.results}.items():
-            value = getattr(final, field)
-            if attribute.endswith("weights_"):  # a view that was left out weighs 0
-                value = np.eye(len(preparation.kept))[:, preparation.kept] @ value
-            setattr(self, attribute, value)
+        fields = {"labels_": "labels", **self.results}
+        latest: dict[str, Any] = {}
+        for step in with_progress(steps, type(self).__name__, None):
+            latest |= {name: getattr(step, f) for name, f in fields.items() if hasattr(step, f)}
+        spread = np.eye(len(preparation.kept))[:, preparation.kept]  # a view left out weighs 0
+        for name, value in latest.items():
+            setattr(self, name, spread @ value if name.endswith("weights_") else value)

@@ -12,13 +12,14 @@ import numpy as np
 from numpy.random import Generator
 from scipy.sparse import csr_array
 
-from ..core.arrays import Data, Graph, Indices, Labels, Matrix, Rows
+from ..core.arrays import Graph, Indices, Matrix
 from ..core.parameters import check_count
 from ..graphs import symmetrised
 from ..kmeans import kmeans
+from ..laplacians import normalised
 from ..numerics.products import entries_of_product
-from ..spectral import Embedding, spectral_steps
 from .base import MultiViewEstimator
+from .endings import Clusters, embedding
 from .view_graphs import view_graphs
 from .views import Views
 
@@ -34,29 +35,20 @@ class Round:
     embeddings: list[Matrix]
 
 
-@dataclass(frozen=True)
-class Result:
-    """The clusters that k-means finds in F, the views' embeddings side by side."""
-
-    labels: Labels
-    F: Matrix
-
-
 def co_training_steps(
     views: Views, c: int, k: int, rounds: int, rng: Generator
-) -> Iterator[Round | Result]:
+) -> Iterator[Round | Clusters]:
     """Embed each view; let the others, if there are any, reweigh its graph; embed it again."""
-    X, own = views.joined, view_graphs(views, k)
+    own = view_graphs(views, k)
     pairs = csr_array(sum(own)).nonzero()
-    F = [embedding(W, c, rng, X) for W in own]
+    F = [embedding(normalised(W), c, views) for W in own]
     yield Round(0, own, F)
     for t in range(1, rounds + 1 if len(own) > 1 else 0):
         H = [np.hstack(F[:v] + F[v + 1 :]) for v in range(len(F))]
         graphs = [advised(W, H[v], pairs) for v, W in enumerate(own)]
-        F = [embedding(W, c, rng, X) for W in graphs]
+        F = [embedding(normalised(W), c, views) for W in graphs]
         yield Round(t, graphs, F)
-    joined = np.hstack(F)
-    yield Result(kmeans(joined, c, rng).labels, joined)
+    yield Clusters(kmeans(np.hstack(F), c, rng).labels, np.hstack(F))
 
 
 def advised(W: Graph, H: Matrix, pairs: tuple[Indices, Indices]) -> Graph:
@@ -65,11 +57,6 @@ def advised(W: Graph, H: Matrix, pairs: tuple[Indices, Indices]) -> Graph:
     mean = csr_array(symmetrised(csr_array((PW, pairs), shape=W.shape)))
     mean.data = mean.data.clip(min=FLOOR)
     return mean
-
-
-def embedding(W: Graph, c: int, rng: Generator, X: Rows) -> Matrix:
-    """Spectral clustering of W, stopped before k-means: c columns, and rows of length 1."""
-    return next(step.F for step in spectral_steps(W, c, rng, X=X) if isinstance(step, Embedding))
 
 
 @dataclass(eq=False, repr=False)
@@ -89,11 +76,3 @@ class CoTraining(MultiViewEstimator):
         check_count("n_rounds", self.n_rounds, least=0)
         k = self._neighbours(views)
         return co_training_steps(views, self.n_clusters, k, self.n_rounds, rng)
-
-    def _checked(self, X: Data) -> Views:
-        if len((views := super()._checked(X)).tables) < 2:
-            raise ValueError(
-                "Co-training needs two views or more, to advise each other. For one view, use "
-                "SpectralClustering."
-            )
-        return views

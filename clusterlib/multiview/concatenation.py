@@ -8,13 +8,13 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Graph, Mask, Matrix, Rows
+from ..core.views import as_dense, side_by_side
 from ..graphs import unit_rows
 from ..spectral import SpectralClustering, SpectralStep
-from .adaptive_views import row_normalised
 from .base import MultiViewEstimator
-from .scaling import as_dense, units
-from .view_graphs import view_graphs
-from .views import Views, side_by_side
+from .scaling import units
+from .view_graphs import row_normalised, view_graphs
+from .views import Views
 
 SWEEPS = 20  # a borrowed row can come from this many edges away
 
@@ -31,10 +31,10 @@ def side_by_side_steps(
     views: Views, k: int, spectral: SpectralClustering
 ) -> Iterator[Joining | SpectralStep]:
     """Borrow any missing rows from k neighbours, paste the columns together, and cluster them."""
-    tables = list(views.padded)
-    if not views.described.all():
+    tables = list(views.tables)
+    if not views.present.all():
         P = row_normalised(sum(view_graphs(views, k)))
-        for v, has in enumerate(views.described):
+        for v, has in enumerate(views.present):
             X = tables[v] if has.all() else borrowed(as_dense(tables[v]), has, P)[views.original]
             tables[v] = unit_rows(X) if views.names[v] in views.counts else X
     tables = [X * say for X, say in zip(tables, views.say, strict=True)]
@@ -58,12 +58,12 @@ def by_column(views: Views) -> Views:
 
     Otherwise a view of one column would outweigh each column of a view of twenty.
     """
-    named = dict(zip(views.names, views.tables, strict=True))
-    spreads = {v: units(X).max() for v, X in named.items() if v not in views.counts}
-    stretch = {v: 1 / spread for v, spread in spreads.items() if spread > 0}
-    for v, factor in stretch.items():
-        named[v] = named[v] * factor / np.sqrt(np.mean(np.square(list(stretch.values()))))
-    return replace(views, tables=list(named.values()))
+    rows = zip(views.names, views.tables, views.present, strict=True)
+    spreads = np.array([0 if v in views.counts else units(X[has]).max() for v, X, has in rows])
+    stretch = 1 / spreads[spreads > 0]
+    factors = np.ones(len(spreads))
+    factors[spreads > 0] = unit_rows(stretch[None])[0] * np.sqrt(len(stretch))
+    return replace(views, tables=[X * f for X, f in zip(views.tables, factors, strict=True)])
 
 
 @dataclass(eq=False, repr=False)

@@ -17,19 +17,19 @@ from numpy.random import Generator
 
 from ..core.arrays import Data, Graph, Indices, Labels, Matrix, Rows, Vector
 from ..core.parameters import check_count, check_positive
+from ..core.views import rows_of
 from ..graphs import symmetrised, unit_rows
 from ..kmeans import kmeans
 from ..laplacians import degrees, normalised
 from ..metrics.labels import numbered
 from .base import MultiViewEstimator
-from .latent import coordinates
 from .preparation import Detail
 from .scaling import non_negative
 from .simplex import onto_simplex
 from .split_views import SplitViews
-from .subspaces import ridge_factor, shared_directions
+from .subspaces import shared_directions, view_factors
 from .view_graphs import gaussian_graph, neighbours_among
-from .views import Views, rows_of
+from .views import Views
 
 FEWEST_ROUNDS = 10  # a poor start hardly moves at first
 TINY = 1e-100  # keeps 0 / 0 away from an object whose row is all zeros
@@ -131,6 +131,7 @@ class MVCC(MultiViewEstimator):
 
     usual_neighbours: ClassVar = 5
     results: ClassVar = {"consensus_": "C", "view_weights_": "weights", "n_iter_": "number"}
+    _scaled = staticmethod(non_negative)
 
     def among(self, X: Data, rows: Indices) -> tuple[Self, Any]:
         init = None if self.init is None else np.asarray(self.init)[rows]
@@ -161,14 +162,12 @@ class MVCC(MultiViewEstimator):
     def _start(self, views: Views, rng: Generator) -> Labels:
         c = self.n_clusters
         if self.init is None:  # k-means in the space that the views' principal components share
-            factors = [ridge_factor(X, 1.0, leading=2 * c, r=2 * c) for X in views.tables]
-            return kmeans(coordinates(shared_directions(factors, 2 * c), views), c, rng).labels
+            eigenvalues, U = shared_directions(view_factors(views, c, 1.0, 2 * c), 2 * c)
+            Y = (U * eigenvalues)[views.original]
+            return kmeans(unit_rows(Y) if views.counts else Y, c, rng).labels
         if np.shape(self.init) != (views.n,):
             raise ValueError(f"init must be None, or one label for each of the {views.n} objects.")
         names, labels = numbered(numbered(self.init).numbers[views.original])
         if (found := len(names)) != c:
             raise ValueError(f"init has objects in {found} clusters, but n_clusters is {c}.")
         return labels
-
-    def _scaled(self, table: Rows, scale: str | None) -> Rows:
-        return non_negative(table, scale)

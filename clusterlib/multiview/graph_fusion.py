@@ -14,10 +14,9 @@ from .views import Views
 
 @dataclass(frozen=True)
 class Fusion:
-    """Every view's graph, and the mean W of the first `count` of them."""
+    """Every view's graph, and their mean W."""
 
     graphs: list[Graph]
-    count: int
     W: Graph
 
 
@@ -26,9 +25,8 @@ def graph_fusion_steps(
 ) -> Iterator[Fusion | SpectralStep]:
     """Spectral clustering of the mean of the views' k-nearest-neighbour graphs."""
     graphs = view_graphs(views, k)
-    for count in range(1, len(graphs) + 1):
-        W = sum(graphs[1:count], graphs[0]) / count
-        yield Fusion(graphs, count, W)
+    W = sum(graphs) / len(graphs)
+    yield Fusion(graphs, W)
     yield from spectral_steps(W, c, rng, X=views.joined)
 
 

@@ -9,26 +9,25 @@ those are the clusters. GMC is GBS with one more line, which relearns the S_v.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, replace
-from itertools import count
-from typing import ClassVar, Literal, TypeAlias
+from typing import ClassVar, Literal, TypeAlias, cast
 
 import numpy as np
 from numpy.random import Generator
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, eye_array
 
 from ..core.arrays import Graph, Indices, Labels, Matrix, Vector
+from ..core.estimator import last
 from ..core.memory import check_memory
 from ..core.parameters import check_choice, check_count
-from ..graphs import GRAPHS, SIMILARITIES, components
-from ..laplacians import laplacian
+from ..graphs import GRAPHS, SIMILARITIES, components, similarity_graph
+from ..laplacians import degrees, laplacian
 from ..numerics.eigen import lowest_eigenpairs
 from ..numerics.neighbours import Neighbours, squared_distances_of_pairs
 from ..spectral import Partition, spectral_steps
-from .adaptive_views import adaptive, other_graphs, relearned, row_normalised
 from .base import MultiViewEstimator
 from .preparation import Detail
 from .simplex import onto_simplex
-from .view_graphs import view_neighbours
+from .view_graphs import adaptive, has_opinion, row_normalised, rows_times, view_neighbours
 from .views import Views
 
 CLOSEST = 1e-3  # a view that equals U would otherwise get an infinite weight
@@ -82,23 +81,25 @@ LearnedGraphStep: TypeAlias = Embedding | Tolls | Round
 
 
 def graph_rounds(
-    S: list[Graph], c: int, original: Indices, near: Sequence[Neighbours]
+    S: list[Graph], c: int, max_iter: int, original: Indices, near: Sequence[Neighbours]
 ) -> Iterator[LearnedGraphStep]:
     """Steer lambda until U has c components. Given each view's neighbours, this is GMC.
 
-    U must not start with more than c. In F, a copy of an object lies on its `original`.
+    In F, a copy of an object lies on its `original`.
     """
     U = row_normalised(sum(S))  # the mean graph
     w, lam = np.full(len(S), 1 / len(S)), 1.0
     i, j = U.nonzero()  # the edges that some view offers
     yield (step := Round(0, 0.0, S, w, U, components(U)))
-    for number in count(1):
+    if step.count > c:  # and no new edge can join them
+        return
+    for number in range(1, max_iter + 1):
         if step.count <= c:
             eigenvalues, F = lowest_eigenpairs(laplacian(U), c)
             yield Embedding(eigenvalues, F := F[original])
-        S = relearned(near, U, w) if near else S  # only in GMC
+        S = [relearned(near[v], U, w[v]) for v in range(len(S))] if near else S  # only in GMC
         w = view_weights(S, U)
-        votes = w @ [S_v[i, j] for S_v in S] / w.sum()
+        votes = csr_array(sum(w[v] * S[v] for v in range(len(S))))[i, j] / w.sum()
         spans = squared_distances_of_pairs(F, i, j)
         tolls = lam * spans / (2 * w.sum())
         yield Tolls(i, j, votes, tolls)
@@ -106,7 +107,17 @@ def graph_rounds(
         yield (step := Round(number, lam, S, w, U, components(U)))
         if step.count == c:
             return
-        lam = 2 * lam if step.count < c else lam / 2
+        lam = min(2 * lam, HIGHEST_LAMBDA) if step.count < c else lam / 2
+
+
+def relearned(near: Neighbours, U: Graph, w_v: float) -> Graph:
+    """GMC's graph of a view: the adaptive one, with e_j - 2 w_v u_ij for each cost e_j."""
+    j, e = near
+    u = U[np.arange(len(e)).repeat(j.shape[1]), j.ravel()].reshape(e.shape) if e.size else e
+    costs = e - 2 * w_v * u
+    # A silent view stays silent, and no discount may silence one.
+    usable = has_opinion(near) & has_opinion(Neighbours(j, costs))
+    return adaptive(Neighbours(j, np.where(usable[:, None], costs, e)))
 
 
 def view_weights(S: list[Graph], U: Graph) -> Vector:
@@ -151,24 +162,16 @@ class LearnedGraph(MultiViewEstimator):
     def _learning(
         self, views: Views, rng: Generator, S: list[Graph], near: Sequence[Neighbours] = ()
     ) -> Iterator[LearnedGraphStep]:
-        """The rounds while there is hope, then c clusters even if U has not c components."""
+        """The rounds, then c clusters even if U has not c components."""
         c = self.n_clusters
-        for step in graph_rounds(S, c, views.original, near):
+        for step in graph_rounds(S, c, self.max_iter, views.original, near):
             yield step
-            if isinstance(step, Round) and self._gives_up(step):
-                break
         assert isinstance(step, Round)
         if step.count == c:
             yield replace(step, outcome="components")
-            return
-        cutting = spectral_steps(step.U, c, rng, X=views.joined)
-        labels = next(each.labels for each in cutting if isinstance(each, Partition))
-        yield replace(step, labels=labels, outcome="pooled" if step.count > c else "cut")
-
-    def _gives_up(self, step: Round) -> bool:
-        if step.number == 0:
-            return step.count > self.n_clusters  # U may only use the edges that it starts with
-        return step.number == self.max_iter or step.lam >= HIGHEST_LAMBDA
+        else:
+            labels = cast(Partition, last(spectral_steps(step.U, c, rng, X=views.joined))).labels
+            yield replace(step, labels=labels, outcome="pooled" if step.count > c else "cut")
 
 
 @dataclass(eq=False, repr=False)
@@ -186,13 +189,21 @@ class GBS(LearnedGraph):
         check_count("max_iter", self.max_iter)
         check_choice("graph", self.graph, GRAPHS)
         check_choice("similarity", self.similarity, SIMILARITIES)
-        k = self._neighbours(views)
-        if (self.graph, self.similarity) == ("knn", "adaptive"):
-            return self._learning(views, rng, list(map(adaptive, view_neighbours(views, k))))
         if self.graph == "complete":  # an edge takes the room of about ten numbers
             what = f"Complete graphs of {views.n:,} objects"
             check_memory(10 * len(views.tables) * views.n**2, what, 'Use graph="knn".')
-        return self._learning(views, rng, other_graphs(views, k, self.graph, self.similarity))
+        k = self._neighbours(views)
+        S = [adaptive(near) for near in view_neighbours(views, k)]
+        if (self.graph, self.similarity) != ("knn", "adaptive"):
+            S = [self._other_graph(views, v, k, S_v) for v, S_v in enumerate(S)]
+        return self._learning(views, rng, S)
+
+    def _other_graph(self, views: Views, v: int, k: int, usual: Graph) -> Graph:
+        """View v's graph. It has a row wherever the `usual` one has, if need be the same row."""
+        distinct, place = np.unique(views.original, return_inverse=True)
+        S = csr_array(similarity_graph(views.tables[v][distinct], self.graph, self.similarity, k))
+        S = rows_times(degrees(usual), S[place] @ eye_array(views.n, format="csr")[distinct])
+        return row_normalised(S + rows_times(degrees(S) == 0, usual))
 
 
 @dataclass(eq=False, repr=False)

@@ -6,19 +6,18 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
-from scipy.sparse import eye_array
 
-from ..core.arrays import Graph, Labels, Matrix, Rows, Vector
+from ..core.arrays import Graph, Matrix, Vector
 from ..core.parameters import check_positive
-from ..embedding import leading_graph_eigenpairs, pooled
-from ..graphs import components, symmetrised, unit_rows
+from ..embedding import leading_graph_eigenpairs
+from ..graphs import symmetrised
 from ..kmeans import kmeans
 from ..laplacians import laplacian, normalised
-from ..numerics.eigen import Eigenpairs, lowest_eigenpairs
-from .adaptive_views import adaptive
+from ..numerics.eigen import Eigenpairs
 from .base import MultiViewEstimator
+from .endings import Clusters, embedding
 from .simplex import minimum_on_simplex
-from .view_graphs import filled_in, view_neighbours
+from .view_graphs import adaptive, filled_in, view_neighbours
 from .views import Views
 
 
@@ -39,34 +38,22 @@ class Consensus:
     M: Graph
 
 
-@dataclass(frozen=True)
-class Result(Consensus):
-    """The clusters that k-means finds among the rows of F."""
-
-    F: Matrix
-    labels: Labels
-
-
 def pic_steps(
     views: Views, c: int, k: int, beta: float, rng: Generator
-) -> Iterator[Filling | Consensus]:
+) -> Iterator[Filling | Consensus | Clusters]:
     """Complete each view's graph, weigh the views by how their eigenspaces agree, and cut."""
     own = [adaptive(near) for near in view_neighbours(views, k)]
     filled = filled_in(own)
     yield Filling(own, filled)
-    # Copies of an object count once.
-    first, place = np.unique(views.original, return_inverse=True)
-    once = eye_array(views.n, format="csr")[first]
-    W = [symmetrised(once @ S @ once.T) for S in filled]
+    W = [symmetrised(S) for S in filled]
     N = [normalised(W_v) for W_v in W]
     spaces = [leading_graph_eigenpairs(W_v, c) for W_v in W]
     angles = np.array([[largest_angle(A, B) for _, B in spaces] for _, A in spaces])
     a = perturbation_weights(N, spaces, angles, beta)
     M = sum(a_v * N_v for a_v, N_v in zip(a, N, strict=True))
-    yield Consensus(angles, a, once.T @ M @ once)
-    F = embedding(M, c, views.joined[first])
-    labels = kmeans(F, c, rng).labels
-    yield Result(angles, a, once.T @ M @ once, F[place], labels[place])
+    yield Consensus(angles, a, M)
+    F = embedding(M, c, views)
+    yield Clusters(kmeans(F, c, rng).labels, F)
 
 
 def largest_angle(A: Matrix, B: Matrix) -> float:
@@ -87,14 +74,6 @@ def perturbation_weights(
     return minimum_on_simplex(H + beta * np.linalg.norm(H) / (np.linalg.norm(Q) or 1) * Q)
 
 
-def embedding(M: Graph, c: int, X: Rows) -> Matrix:
-    """The c leading eigenvectors of M, as unit rows. X says which spare components to join."""
-    component = components(M)
-    if component.max() + 1 >= c:
-        return np.eye(c)[pooled(component, c, X)]
-    return unit_rows(lowest_eigenpairs(eye_array(M.shape[0], format="csr") - M, c).vectors)
-
-
 @dataclass(eq=False, repr=False)
 class PIC(MultiViewEstimator):
     """Perturbation-oriented incomplete clustering. A row of NaN: the view lacks that object.
@@ -111,6 +90,6 @@ class PIC(MultiViewEstimator):
     usual_neighbours: ClassVar = 15
     results: ClassVar = {"view_weights_": "weights", "affinity_matrix_": "M", "embedding_": "F"}
 
-    def _steps(self, views: Views, rng: Generator) -> Iterator[Filling | Consensus]:
+    def _steps(self, views: Views, rng: Generator) -> Iterator[Filling | Consensus | Clusters]:
         check_positive("beta", self.beta, or_zero=True)
         return pic_steps(views, self.n_clusters, self._neighbours(views), self.beta, rng)

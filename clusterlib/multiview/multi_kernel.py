@@ -15,10 +15,10 @@ from ..core.arrays import Matrix, Vector
 from ..core.memory import check_memory
 from ..core.parameters import check_choice, check_count
 from ..numerics.eigen import leading_eigenpairs
-from ..spectral import Partition, SpectralStep
+from ..spectral import SpectralStep
 from .base import MultiViewEstimator
+from .endings import Latent, latent_steps
 from .kernels import KERNELS, view_kernels
-from .latent import Latent, latent_steps
 from .views import Views
 
 TOLERANCE = 0.005  # the weights have settled once none would change by this fraction
@@ -46,13 +46,6 @@ class Mixture:
     def objective(self) -> float:
         """tr(H'K(w)H)."""
         return float(np.sum(self.w**2 * self.h))
-
-
-@dataclass(frozen=True)
-class Result(Partition):
-    """The clusters, and the final weights."""
-
-    w: Matrix
 
     @property
     def view_weights(self) -> Vector:
@@ -118,11 +111,11 @@ class MultiKernel(MultiViewEstimator):
     def _mixing(self, views: Views, rng: Generator) -> Iterator[Mixture | Latent | SpectralStep]:
         """Learn the weights, then cluster along the 2c leading eigenvectors of the mixture."""
         c, K = self.n_clusters, np.zeros((len(views.tables), len(self.kinds), views.n, views.n))
-        for v, (X, has) in enumerate(zip(views.tables, views.described, strict=True)):
+        for v, (X, has) in enumerate(zip(views.tables, views.present, strict=True)):
             for j, kernel in enumerate(view_kernels(X[has], self.kinds)):
                 K[v, j][np.ix_(has, has)] = kernel  # an empty document is like no other
         for mixture in weight_steps(K, c, self.weighting, self.max_iter):
             yield mixture
-        leading = leading_eigenpairs(np.tensordot(mixture.w**2, K), 2 * c)
-        for step in latent_steps(leading, views, c, self._neighbours(views), rng):
-            yield Result(**vars(step), w=mixture.w) if isinstance(step, Partition) else step
+        values, H = leading_eigenpairs(np.tensordot(mixture.w**2, K), 2 * c)
+        latent = Latent(values, H * np.sqrt(values.clip(min=0)))  # YY' is nearly the mixture
+        yield from latent_steps(latent, views, c, self._neighbours(views), rng)

@@ -1,26 +1,25 @@
 """Telling a view of noise: it fails both principles, consensus and complementarity."""
 
-from itertools import permutations
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
-from ..core.arrays import Indices, Mask, Matrix, Rows, Vector
+from ..core.arrays import Mask, Matrix, Rows, Vector
 from ..core.copies import distinct_rows
-from ..graphs import neighbour_graph
-from ..laplacians import laplacian
-from ..numerics.eigen import lowest_eigenpairs
-from ..numerics.euclidean import SquaredDistances
+from ..core.views import without_unused_columns
+from ..embedding import spectrum
+from ..numerics.permutations import distance_ranks, lead_over_shuffles
 from ..numerics.svd import principal_components
-from .scaling import as_dense, scaled, without_unused_columns
+from .scaling import scaled_views
 from .views import Views
 
 SAMPLE = 300  # objects
 NEIGHBOURS = 15
-SHUFFLES, NULL_SAMPLES = 50, 10
-AGREES = 3.5  # standard deviations above chance
-GROUPED = 1.5  # times as easy to cut as any null sample
+NULL_SAMPLES = 10
+AGREES = 4  # standard deviations above chance
+GROUPED = 1.5  # times as easy to cut
 
 
 class Scores(NamedTuple):
@@ -35,90 +34,78 @@ class Scores(NamedTuple):
 
 
 def noise_scores(views: Views, c: int) -> Scores:
-    """Does a view agree with any other? If it does not, has it groups of its own?"""
+    """Does a view agree with another? If not, has it groups, alone or with those that passed?"""
     rng = np.random.default_rng(0)  # the verdict on the data is the same for every random_state
-    sample, m = rng.permutation(views.n)[:SAMPLE], len(views.tables)
-    has = views.described[:, sample]
-    tables = [
-        as_dense(scaled(without_unused_columns(X[sample[rows]])))
-        if rows.any()
-        else np.zeros((1, 1))
-        for X, rows in zip(views.padded, has, strict=True)
-    ]
-    D, z = [_distances(X) for X in tables], np.zeros((m, m))
-    for v, u in permutations(range(m), 2):
-        here, there = np.flatnonzero(has[u, has[v]]), np.flatnonzero(has[v, has[u]])
-        z[v, u] = agreement(D[v][np.ix_(here, here)], D[u][np.ix_(there, there)], rng)
-    scores = Scores(np.maximum(z, z.T).max(axis=1), np.full(m, np.nan))
+    rows, m = rng.permutation(views.n)[:SAMPLE], len(views.tables)
+    rows = np.union1d(rows, views.present.argmax(axis=1))  # so that no view is empty
+    tables = [without_unused_columns(X[rows]) for X in views.tables]
+    sample = scaled_views(Views(tables, views.names, views.present[:, rows]), "auto")
+    ranks = [distance_ranks(X, rng) for X in sample.tables]
+    scores = Scores(np.zeros(m), np.full(m, np.nan))
+    for u, v in combinations(range(m), 2):
+        if not scores.passed[[u, v]].all():
+            both = np.ix_(*[sample.present[u] & sample.present[v]] * 2)
+            z = agreement(ranks[u][both], ranks[v][both])
+            scores.agreement[[u, v]] = scores.agreement[[u, v]].clip(min=z)
     for v in np.flatnonzero(~scores.passed).tolist():
-        scores.structure[v] = np.inf if crosses(views.tables[v], c) else structure(tables[v], rng)
+        scores.structure[v] = structure(sample.tables[v][sample.present[v]], rng)
+    trusted = sample.only(scores.passed)
+    for v in np.flatnonzero(~scores.passed).tolist() if trusted.tables else ():
+        X = sample.tables[v][sample.present[v]]
+        scores.structure[v] = max(scores.structure[v], completes(X, trusted.joined, c, rng))
     return scores
 
 
-def agreement(D: Matrix, other: Matrix, rng: Generator) -> float:
-    """Consensus: how much closer the other view's neighbours are here than after a shuffle.
+def agreement(ranks: Matrix, other: Matrix) -> float:
+    """Consensus: how much closer one view's neighbours are in the other than after a shuffle.
 
-    Both are matrices of distances, and the result is a z-score.
+    Entry (i, j) of each is 1 if j is i's nearest, 2 if the next, and so on. We get a z-score.
     """
-    n = len(D)
-    if n <= NEIGHBOURS + 1:  # everyone is everyone's neighbour
+    if len(ranks) <= NEIGHBOURS + 1:  # everyone is everyone's neighbour
         return 0.0
-    ranks, neighbours = np.array([_ranks(row) for row in D]), _nearest(other, NEIGHBOURS, rng)
-
-    def remoteness(order: Indices) -> float:
-        return ranks[order[:, None], order[neighbours]].mean()
-
-    chance = np.array([remoteness(rng.permutation(n)) for _ in range(SHUFFLES)])
-    return float((chance.mean() - remoteness(np.arange(n))) / (chance.std() + 1e-9))
+    pairs = (ranks, other), (other, ranks)
+    return max(
+        lead_over_shuffles(np.where(here <= NEIGHBOURS, 1.0, 0.0), -there) for here, there in pairs
+    )
 
 
-def crosses(X: Rows, c: int) -> bool:
-    """Whether X is a category that could complete the c clusters.
+def structure(X: Rows, rng: Generator) -> float:
+    """Complementarity: how many times as easy a view is to cut in two as evenly filled boxes are.
 
-    Independent of the other views, it splits each of their groups into all of its kinds.
-    """
-    kinds = len(distinct_rows(X).first)
-    return 1 < kinds < c and c % kinds == 0
-
-
-def structure(X: Matrix, rng: Generator) -> float:
-    """Complementarity: how many times as easy a view is to cut as an evenly filled box is.
-
-    The box lies along the view's principal axes, since a correlation is no group.
+    A fine graph shows small or thin groups, and a coarse one large groups that touch.
     """
     X = X[distinct_rows(X).first]
-    if len(X) <= NEIGHBOURS + 1:
+    if (n := X.shape[0]) <= NEIGHBOURS + 1:
         return 0.0
-    sides = principal_components(X, min(X.shape)).coordinates.std(axis=0)
-    nulls = (rng.random((len(X), len(sides))) * sides for _ in range(NULL_SAMPLES))
-    by_chance = np.min([_cheapest_cuts(null, rng) for null in nulls], axis=0)
-    return float(np.max(by_chance / _cheapest_cuts(X, rng)))
+    graphs = NEIGHBOURS, max(NEIGHBOURS, n // 6)
+    own, *by_chance = ([cut_costs(Y, k, 2, rng)[1] for k in graphs] for Y in [X, *boxes(X, rng)])
+    return float(np.max(np.min(by_chance, axis=0) / own))
 
 
-def _cheapest_cuts(X: Matrix, rng: Generator) -> Vector:
-    """The relaxed normalised cut, which is the Laplacian's second eigenvalue, of two graphs.
+def completes(X: Rows, others: Rows, c: int, rng: Generator) -> float:
+    """A second chance, for faint groups and for categories, which can be drawn by lot.
 
-    A fine one shows small or thin groups, and a coarse one large groups that touch.
+    An independent view of g groups splits each of the others' groups into g. So it is wanted if
+    it shows g more clearly than a box does, and the others show c/g or fewer more clearly than c.
     """
-    D, cuts = _distances(X), []
-    for k in (NEIGHBOURS, max(NEIGHBOURS, len(X) // 6)):
-        S = neighbour_graph(_nearest(D, k, rng), np.ones((len(X), k)))
-        cuts.append(lowest_eigenpairs(laplacian(S, "symmetric"), 2).values[1])
-    return np.array(cuts) + 1e-6
+
+    def gaps(Y: Rows) -> Vector:  # entry g: how many times as easy g clusters are as g + 1
+        costs = cut_costs(Y, NEIGHBOURS, c + 1, rng)
+        return np.r_[0, 0, costs[2:] / costs[1:-1]]
+
+    divisors = [g for g in range(2, c) if c % g == 0]
+    if not divisors or X.shape[0] <= max(c, NEIGHBOURS + 1):
+        return 0.0
+    own, theirs, by_chance = gaps(X), gaps(others), np.max([gaps(B) for B in boxes(X, rng)], axis=0)
+    return max(min(own[g] / by_chance[g], max(theirs[: c // g + 1]) / theirs[c]) for g in divisors)
 
 
-def _distances(X: Matrix) -> Matrix:
-    return SquaredDistances(X).exact(X).round(9)  # rounding noise must not break a tie
+def boxes(X: Rows, rng: Generator) -> list[Matrix]:
+    """Uniform samples along the view's principal axes, since a correlation is no group."""
+    sides = np.r_[np.sqrt(principal_components(X).squares / X.shape[0]), 0]
+    return [rng.random((X.shape[0], len(sides))) * sides for _ in range(NULL_SAMPLES)]
 
 
-def _ranks(row: Vector) -> Vector:
-    """Each value's place in the sorted row. Ties share the mean of their places."""
-    _, kind, counts = np.unique(row, return_inverse=True, return_counts=True)
-    return (counts.cumsum() - (counts - 1) / 2)[kind]
-
-
-def _nearest(D: Matrix, k: int, rng: Generator) -> Indices:
-    """Each row's k nearest others, with ties broken by lot."""
-    drawn = D + 1e-10 * rng.random(D.shape)
-    np.fill_diagonal(drawn, np.inf)
-    return np.argpartition(drawn, k)[:, :k]
+def cut_costs(X: Rows, k: int, r: int, rng: Generator) -> Vector:
+    """The r lowest eigenvalues of the Laplacian of the graph of k nearest neighbours."""
+    return spectrum(1.0 * (distance_ranks(X, rng) <= k), r).values + 1e-6

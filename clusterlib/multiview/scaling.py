@@ -1,13 +1,19 @@
 """Putting a view on a common footing, which often matters more than the choice of method."""
 
+from collections.abc import Callable
+from dataclasses import replace
+
 import numpy as np
 from scipy.sparse import csr_array, issparse
+from scipy.special import expit
 
 from ..core.arrays import Mask, Matrix, Rows, Vector
-from ..core.memory import check_memory
 from ..core.parameters import check_choice
+from ..core.views import as_dense, padded
 from ..distances import standardize
 from ..graphs import unit_rows
+from ..numerics.euclidean import dense
+from .views import Views
 
 SCALES = ("auto", "columns", "rows", None)
 
@@ -22,6 +28,18 @@ def scaled(X: Rows, scale: str | None = "auto") -> Rows:
     return standardize(as_dense(X)) if scale == "columns" else X
 
 
+def scaled_views(views: Views, scale: str | None, scaling: Callable[..., Rows] = scaled) -> Views:
+    """Each view, scaled on the objects that it has. A document without words counts as missing."""
+    tables, present, counts = [], views.present.copy(), set()
+    for name, X, has in zip(views.names, views.tables, present, strict=True):
+        own = X[has]
+        tables.append(padded(scaling(own, scale), has))
+        if scale == "auto" and holds_counts(own):
+            counts.add(name)
+            has &= tables[-1].sum(axis=1) > 0
+    return replace(views, tables=tables, present=present, counts=frozenset(counts))
+
+
 def holds_counts(X: Rows) -> bool:
     """Whether X is like word counts: never negative, mostly zero, and whole numbers or sparse.
 
@@ -29,13 +47,12 @@ def holds_counts(X: Rows) -> bool:
     zeros of a one-hot category do not make counts of the measurements next to it. One word in
     each row is such a category.
     """
-    if X.min() < 0 or not (issparse(X) or np.all(X % 1 == 0)):
+    if X.min() < 0 or not (issparse(X) or np.array_equal(X, X.round())):
         return False
-    X = csr_array(X)[:, _varies(X)]
-    amounts = X[:, (X > 1).sum(axis=0) > 0] if X.count_nonzero() and X.max() > 1 else X
-    documents = np.count_nonzero(X.sum(axis=1))
-    mostly_zero = amounts.count_nonzero() < documents * amounts.shape[1] / 2
-    return bool(mostly_zero and X.count_nonzero() > documents)
+    words = (X > 0)[:, varies := _varies(X)]
+    amounts = words[:, repeated] if (repeated := (X > 1).sum(axis=0)[varies] > 0).any() else words
+    documents = np.count_nonzero(words.sum(axis=1))
+    return bool(amounts.sum() < documents * amounts.shape[1] / 2 and words.sum() > documents)
 
 
 def tf_idf(X: Rows) -> Rows:
@@ -73,38 +90,21 @@ def standardised_rows(X: Matrix) -> Matrix:
     return np.ascontiguousarray(standardize(X.T).T)
 
 
-def non_negative(X: Rows, scale: str | None) -> Rows:
+def non_negative(X: Rows, scale: str | None = "auto") -> Rows:
     """A view scaled without centring, for multiplicative updates, which cannot change a sign."""
     check_choice("scale", scale, SCALES)
     if scale == "auto" and holds_counts(X):
         return tf_idf(X)
-    if scale == "auto":  # one far outlier would squeeze all other values of its column together
-        low, high = np.quantile(as_dense(X), [0.05, 0.95], axis=0)
-        reach = np.where(high > low, high - low, np.inf)
-        X = as_dense(X).clip(low - reach, high + reach)
-    if scale in ("auto", "columns"):
+    if scale == "auto":  # "low" is a feature as much as "high", and no outlier gets past 1
+        high = expit(standardize(as_dense(X)))
+        return unit_rows(np.hstack([high, 1 - high]) * np.tile(_varies(X), 2))
+    if scale == "columns":
         X = as_dense(X) - as_dense(X).min(axis=0)
-        X = X / np.where(X.any(axis=0), X.max(axis=0), 1)
-        # With 1 - x beside x, "low" is a feature as much as "high", and unit rows lose nothing.
-        return unit_rows(np.hstack([X, X.max(axis=0) - X])) if scale == "auto" else X
+        return X / np.where(X.any(axis=0), X.max(axis=0), 1)
     if X.min() < 0:
         X = as_dense(X) - as_dense(X).min(axis=0).clip(max=0)
     return unit_rows(X) if scale == "rows" else X
 
 
 def _varies(X: Rows) -> Mask:
-    return np.ravel((csr_array(X).max(axis=0) - csr_array(X).min(axis=0)).toarray()) > 0
-
-
-def without_unused_columns(X: Rows) -> Rows:
-    """A hashed vocabulary has a million columns, and most are empty."""
-    used = np.ravel((X != 0).sum(axis=0)) > 0
-    return X[:, used] if used.any() else X[:, :1]
-
-
-def as_dense(X: Rows) -> Matrix:
-    if isinstance(X, np.ndarray):
-        return X
-    n, p = X.shape
-    check_memory(n * p, f"Filling in this sparse {n:,} x {p:,} view", "Drop its rare columns.")
-    return X.toarray()
+    return np.ravel(dense(X.max(axis=0) - X.min(axis=0))) > 0

@@ -1,7 +1,8 @@
 """The subspace family: write each object as a mixture of the objects, X = ZX, in every view.
 
 Objects from one subspace use each other and no one else, so Z is a similarity matrix.
-SharedLatent (generalised CCA with a ridge) clusters along the leading eigenvectors of their sum.
+SelfRepresentation cuts the strongest links in the sum of the views' Z. SharedLatent (generalised
+CCA with a ridge) clusters along the leading eigenvectors of that sum.
 """
 
 from collections.abc import Iterator
@@ -10,14 +11,16 @@ from dataclasses import KW_ONLY, dataclass
 import numpy as np
 from numpy.random import Generator
 
-from ..core.arrays import Matrix, Rows, Vector
+from ..core.arrays import Graph, Indices, Matrix, Rows
 from ..core.parameters import check_count, check_positive
+from ..core.views import without_unused_columns
+from ..graphs import neighbour_graph, unit_rows
 from ..numerics.eigen import Eigenpairs
 from ..numerics.svd import principal_components
-from ..spectral import SpectralStep
+from ..spectral import SpectralStep, spectral_steps
 from .base import MultiViewEstimator
-from .latent import Latent, latent_steps
-from .scaling import without_unused_columns
+from .endings import Latent, latent_steps
+from .view_graphs import neighbours_among
 from .views import Views
 
 DIRECTIONS = 200  # of each view; the ridge leaves little of weaker ones
@@ -29,30 +32,24 @@ class Representations:
 
     factors: list[Matrix]
 
-    def coefficients(self, v: int, i: int) -> Vector:
-        """Row i of view v's Z: how much of each object goes into object i."""
-        return self.factors[v] @ self.factors[v][i]
 
-
-def ridge_factor(X: Rows, ridge: float, leading: int | None = None, r: int | None = None) -> Matrix:
+def ridge_factor(X: Rows, ridge: float, leading: int, r: int) -> Matrix:
     """R with RR' = Z = X (X'X + ridge I)^(-1) X', which minimises |X - ZX|^2 + ridge |Z|^2.
 
-    Z keeps the directions whose eigenvalues exceed the ridge, and damps the rest. With `leading`,
-    X is centred and the ridge counts in means of that many eigenvalues, so that origin, units
-    and size all cancel. Only the r strongest directions are used.
+    Z keeps the directions whose eigenvalues exceed the ridge, and damps the rest. X is centred
+    and the ridge counts in means of its `leading` eigenvalues, so that origin, units and size all
+    cancel. Only the r strongest directions are used.
     """
-    X, r = without_unused_columns(X), r or max(DIRECTIONS, leading or 0)
-    coordinates, _, eigenvalues = principal_components(X, r, centre=bool(leading))
+    coordinates, _, eigenvalues = principal_components(without_unused_columns(X), r)
     if not len(eigenvalues):  # a constant view
         return np.zeros((X.shape[0], 1))
-    unit = eigenvalues[:leading].mean() if leading else 1
-    return coordinates / np.sqrt(eigenvalues + ridge * unit)
+    return coordinates / np.sqrt(eigenvalues + ridge * eigenvalues[:leading].mean())
 
 
-def view_factors(views: Views, c: int, ridge: float) -> list[Matrix]:
+def view_factors(views: Views, c: int, ridge: float, r: int = DIRECTIONS) -> list[Matrix]:
     """For each view R, such that RR' is its Z times its say."""
     pairs = zip(views.tables, views.say, strict=True)
-    return [np.sqrt(say) * ridge_factor(X, ridge, leading=2 * c) for X, say in pairs]
+    return [np.sqrt(say) * ridge_factor(X, ridge, 2 * c, max(r, 2 * c)) for X, say in pairs]
 
 
 def shared_latent_steps(
@@ -61,8 +58,8 @@ def shared_latent_steps(
     """Cluster the objects along the r leading eigenvectors of Z_1 + ... + Z_m."""
     factors = view_factors(views, c, ridge)
     yield Representations(factors)
-    leading = shared_directions(factors, r)
-    yield from latent_steps(leading, views, c, k, rng)
+    eigenvalues, U = shared_directions(factors, r)
+    yield from latent_steps(Latent(eigenvalues, U * eigenvalues), views, c, k, rng)
 
 
 def shared_directions(factors: list[Matrix], r: int) -> Eigenpairs:
@@ -72,6 +69,28 @@ def shared_directions(factors: list[Matrix], r: int) -> Eigenpairs:
     if not len(values):  # all objects are alike
         return Eigenpairs(np.zeros(1), R[:, :1])
     return Eigenpairs(values, coordinates / np.sqrt(values))
+
+
+def self_representation_steps(
+    views: Views, c: int, k: int, ridge: float, rng: Generator
+) -> Iterator[Representations | SpectralStep]:
+    """Add up the views' Z, keep each object's k strongest links, and cut that graph."""
+    factors = view_factors(views, c, ridge)
+    yield Representations(factors)
+    offset = np.full(views.n, np.sqrt(sum(views.say) / views.n))  # undoes the centring
+    R = np.column_stack([*factors, offset])  # RR' is the sum of the Z, which is never formed
+    S = strongest_links(R, k, views.original)
+    yield from spectral_steps(S, c, rng, X=views.joined)
+
+
+def strongest_links(R: Matrix, k: int, original: Indices) -> Graph:
+    """The k largest of z_ij / sqrt(z_ii z_jj) in each row of Z = RR', scaled to add up to 1.
+
+    Those are the cosines between the rows of R, so a neighbour search finds them without Z.
+    """
+    indices, squared = neighbours_among(unit_rows(R), np.ones(len(R), bool), original, k).first(k)
+    cosines = (1 - squared / 2).clip(min=1e-9)
+    return neighbour_graph(indices, cosines / cosines.sum(axis=1, keepdims=True))
 
 
 @dataclass(eq=False, repr=False)
@@ -92,3 +111,20 @@ class SharedLatent(MultiViewEstimator):
         check_count("n_components", r)
         check_positive("ridge", self.ridge)
         return shared_latent_steps(views, c, r, k, self.ridge, rng)
+
+
+@dataclass(eq=False, repr=False)
+class SelfRepresentation(MultiViewEstimator):
+    """Cut the graph of the strongest coefficients in the views' ridge self-representations.
+
+    A larger `ridge` ignores more of each view's weak directions.
+    Fitting sets `labels_`, `affinity_matrix_` and `embedding_`.
+    """
+
+    _: KW_ONLY
+    ridge: float = 1.0
+
+    def _steps(self, views: Views, rng: Generator) -> Iterator[object]:
+        check_positive("ridge", self.ridge)
+        k = self._neighbours(views)
+        return self_representation_steps(views, self.n_clusters, k, self.ridge, rng)

@@ -8,8 +8,8 @@
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from ..core.arrays import Graph, Indices, Mask, Rows
-from ..graphs import local_gaussian_graph, neighbour_graph, symmetrised
+from ..core.arrays import Graph, Indices, Mask, Rows, Vector
+from ..graphs import adaptive_weights, local_gaussian_graph, neighbour_graph, symmetrised
 from ..laplacians import degrees
 from ..numerics.neighbours import Neighbours, nearest_neighbours
 from .views import Views
@@ -26,7 +26,7 @@ def view_neighbours(views: Views, k: int) -> list[Neighbours]:
 
     An object about which no view says anything takes its neighbours in the views side by side.
     """
-    pairs = zip(views.padded, views.described, strict=True)
+    pairs = zip(views.tables, views.present, strict=True)
     found = [neighbours_among(X, has, views.original, k) for X, has in pairs]
     if (alone := ~np.any([has_opinion(near) for near in found], axis=0)).any():
         together = neighbours_among(views.joined, np.ones(views.n, bool), views.original, k)
@@ -62,13 +62,23 @@ def gaussian_graph(near: Neighbours, k: int) -> Graph:
     return csr_array(local_gaussian_graph(near, k) * neighbour_graph(indices, 1.0 * clear))
 
 
+def adaptive(near: Neighbours) -> Graph:
+    """s_ij = (e_(k+1) - e_j) / sum_h (e_(k+1) - e_h), from the squared distances e."""
+    return neighbour_graph(near.indices, adaptive_weights(near.squared_distances))
+
+
 def filled_in(graphs: list[Graph]) -> list[Graph]:
     """Each empty row becomes the mean of that object's rows in the views that have one."""
     speakers = np.count_nonzero([degrees(S) for S in graphs], axis=0)
-    mean = diags_array(1 / speakers.clip(min=1), format="csr") @ sum(graphs)
-    return [with_empty_rows_from(mean, S) for S in graphs]
+    mean = rows_times(1 / speakers.clip(min=1), sum(graphs))
+    return [S + rows_times(degrees(S) == 0, mean) for S in graphs]
 
 
-def with_empty_rows_from(donor: Graph, S: Graph) -> Graph:
-    """S, with the donor's rows where its own are empty."""
-    return S + diags_array(1.0 * (degrees(S) == 0), format="csr") @ donor
+def row_normalised(S: Graph) -> Graph:
+    """S with rows that add up to 1. Empty rows stay empty."""
+    totals = degrees(S)
+    return rows_times(1 / np.where(totals > 0, totals, 1), S)
+
+
+def rows_times(factors: Vector | Mask, S: Graph) -> Graph:
+    return diags_array(1.0 * factors, format="csr") @ csr_array(S)

@@ -11,7 +11,8 @@ from scipy.optimize import linear_sum_assignment
 
 from ....core.arrays import Data, Labels, Mask, Matrix
 from ....kmeans import kmeans
-from ....multiview.co_training import CoTraining, Result, Round
+from ....multiview.co_training import CoTraining, Round
+from ....multiview.endings import Clusters
 from ...marks import INK, Points
 from ...panels import MOST_NUMBERS, curves_panel
 from ...scene import Choice, Panel, Question, Scene, Shot, Verdict
@@ -27,7 +28,7 @@ def co_training_story(model: CoTraining, X: Data, options: Options) -> Iterator[
     opening = Opening.of(preparation, model.scale, X, options)
     gallery = opening.gallery
     rounds, result = [step for step in steps if isinstance(step, Round)], steps[-1]
-    assert isinstance(result, Result)
+    assert isinstance(result, Clusters)
     opinions = [[opinion(F, result.labels) for F in step.embeddings] for step in rounds]
     settled = disputed(opinions[0]) & ~disputed(opinions[-1])
     gallery = replace(gallery, followed=int(np.argmax(1 * disputed(opinions[0]) + settled)))

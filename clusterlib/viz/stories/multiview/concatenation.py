@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ....core.arrays import Data
+from ....core.arrays import Data, Mask
 from ....multiview.concatenation import Joining, SideBySide
 from ...marks import GREY
 from ...scene import Scene, Shot
@@ -22,8 +22,8 @@ def side_by_side_story(model: SideBySide, X: Data, options: Options) -> Iterator
     opening = Opening.of(preparation, model.scale, X, options)
     gallery = opening.gallery
     yield from opening.scenes()
-    if not gallery.views.described.all():
-        yield borrowing(gallery, joining)
+    if not (present := preparation.views.present).all():
+        yield borrowing(gallery, joining, ~present)
     joined = embedding_panel(gallery, joining.X, GREY, "side by side")
     headline = f"Side by side, the views are one table of {joining.X.shape[1]:,} columns."
     panels = [*gallery.panels(most=2), joined]
@@ -41,8 +41,7 @@ def side_by_side_controls(model: SideBySide, X: Data) -> Mapping[str, Sequence[A
     return usual_controls(model, X, n_neighbors=NEIGHBOURS)
 
 
-def borrowing(gallery: Gallery, step: Joining) -> Scene:
-    missing = ~gallery.views.described
+def borrowing(gallery: Gallery, step: Joining, missing: Mask) -> Scene:
     gallery = replace(gallery, followed=int(missing.any(axis=0).argmax()))
     panels = [
         embedding_panel(gallery, step.tables[v], np.where(missing[v], 1, GREY), gallery.title(v))

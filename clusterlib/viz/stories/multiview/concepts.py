@@ -10,8 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ....core.arrays import Data, Labels, Matrix
+from ....core.views import lined_up
 from ....multiview.concepts import MVCC, Ratios, Round
-from ....multiview.views import as_views, lined_up
+from ....multiview.views import as_views
 from ...marks import GREY, HIGHLIGHT, INK, Boxes, Mark, Points, Text
 from ...panels import MOST_NUMBERS
 from ...scene import Axis, Panel, Scene, Shot

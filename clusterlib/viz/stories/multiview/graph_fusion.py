@@ -26,12 +26,13 @@ def fusion_story(model: GraphFusion, X: Data, options: Options) -> Iterator[Shot
     preparation, *steps = model.steps(X, detailed=True)
     opening = Opening.of(preparation, model.scale, X, options)
     gallery = opening.gallery
-    fusions, result = [step for step in steps if isinstance(step, Fusion)], steps[-1]
-    quarrels = sum(degrees(abs(W - result.W)) for W in fusions[0].graphs)
+    fusion, result = steps[0], steps[-1]
+    quarrels = sum(degrees(abs(W - result.W)) for W in fusion.graphs)
     gallery = replace(gallery, followed=int(np.argmax(np.round(quarrels, 9))))
     yield from opening.scenes(gallery.followed)
-    yield graphs_scene(gallery, fusions[0].graphs, options.predict)
-    yield from (partial(fusion_scene, gallery, step, result.labels) for step in fusions)
+    yield graphs_scene(gallery, fusion.graphs, options.predict)
+    for count in range(1, len(fusion.graphs) + 1):
+        yield partial(fusion_scene, gallery, fusion, count, result.labels)
     yield from cut(gallery, result, steps)
 
 
@@ -75,20 +76,22 @@ def strongest_link(gallery: Gallery, links: Graph) -> Question | None:
     return link_question(gallery, gallery.followed, "the mean graph", mean, ranked, why)
 
 
-def fusion_scene(gallery: Gallery, step: Fusion, labels: Labels) -> Scene:
-    v, m = step.count - 1, len(step.graphs)
+def fusion_scene(gallery: Gallery, step: Fusion, count: int, labels: Labels) -> Scene:
+    """The mean of the first `count` graphs."""
+    v, m = count - 1, len(step.graphs)
+    mean = sum(step.graphs[:count]) / count
     panels = [
         gallery.panel(v, graph=step.graphs[v]),
         gallery.matrix(step.graphs[v], labels, "its graph"),
-        gallery.matrix(step.W, labels, "the mean of all" if step.count == m else "the mean so far"),
+        gallery.matrix(mean, labels, "the mean of all" if count == m else "the mean so far"),
     ]
     panels = panels[::2] if gallery.beside_code else panels
-    votes = csr_array(sum(1.0 * (W > 0) for W in step.graphs[: step.count]))
-    count = f"{votes.nnz // 2:,} edges"
+    votes = csr_array(sum(1.0 * (W > 0) for W in step.graphs[:count]))
+    size = f"{votes.nnz // 2:,} edges"
     if v == 0:
-        headline, more = f"Start with {gallery.title(v)}: {count}.", gallery.sorting.strip()
+        headline, more = f"Start with {gallery.title(v)}: {size}.", gallery.sorting.strip()
     else:
-        headline = f"With {gallery.title(v)}, the mean has {count}."
-        shared, lone = ((votes.data == k).sum() // 2 for k in (step.count, 1))
+        headline = f"With {gallery.title(v)}, the mean has {size}."
+        shared, lone = ((votes.data == k).sum() // 2 for k in (count, 1))
         more = f"Those in every view ({shared:,}) stay strong; those in one ({lone:,}) fade."
-    return gallery.scene(panels, headline, more, step=step, key=step.count == m)
+    return gallery.scene(panels, headline, more, step=step, key=count == m)

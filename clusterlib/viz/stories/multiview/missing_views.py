@@ -9,7 +9,7 @@ import numpy as np
 
 from ....core.arrays import Data, Graph, Labels
 from ....laplacians import degrees
-from ....multiview.missing_views import PIC, Filling, Result
+from ....multiview.missing_views import PIC, Consensus, Filling
 from ...marks import GREY, HIGHLIGHT, Boxes, Points, Segments, Text
 from ...panels import MOST_NUMBERS, matrix_panel
 from ...scene import Panel, Question, Scene, Shot
@@ -27,7 +27,7 @@ def pic_story(model: PIC, X: Data, options: Options) -> Iterator[Shot]:
     preparation, filling, weighing, result = model.steps(X, detailed=True)
     opening = Opening.of(preparation, model.scale, X, options)
     gallery = opening.gallery
-    assert isinstance(filling, Filling) and isinstance(result, Result)
+    assert isinstance(filling, Filling) and isinstance(weighing, Consensus)
     first, *prepared = opening.scenes()
     yield with_sizes(first, opening.everything)
     yield from prepared
@@ -38,8 +38,8 @@ def pic_story(model: PIC, X: Data, options: Options) -> Iterator[Shot]:
     with_holes = [v for v, S in enumerate(filling.own) if not degrees(S).all()]
     for v in with_holes[:MOST_EXAMPLES]:
         yield partial(filling_scene, gallery, filling, v, result.labels)
-    yield replace(weights_scene(gallery, result), step=weighing)
-    consensus = gallery.matrix(result.M, result.labels, "the consensus M")
+    yield replace(weights_scene(gallery, weighing), step=weighing)
+    consensus = gallery.matrix(weighing.M, result.labels, "the consensus M")
     yield gallery.scene(
         [consensus, embedding_panel(gallery, result.F, GREY, "the embedding")],
         f"The {result.F.shape[1]} leading eigenvectors of M place the objects anew.",
@@ -142,10 +142,10 @@ def filling_scene(gallery: Gallery, step: Filling, v: int, labels: Labels) -> Sc
     )
 
 
-def weights_scene(gallery: Gallery, result: Result) -> Scene:
-    apart = np.degrees(result.angles).round()
+def weights_scene(gallery: Gallery, step: Consensus) -> Scene:
+    apart = np.degrees(step.angles).round()
     angles = matrix_panel(apart, gallery.views.names, "largest angle, in degrees", largest=90)
     pairs = apart[np.triu_indices(len(apart), 1)]
     more = f"Those lie {listed(pairs)} degrees apart." if len(pairs) else ""
-    headline = f"Weights of {listed(result.weights, 2)} disturb the views' eigenspaces least."
-    return gallery.scene([angles, gallery.weights_panel(result.weights)], headline, more, key=True)
+    headline = f"Weights of {listed(step.weights, 2)} disturb the views' eigenspaces least."
+    return gallery.scene([angles, gallery.weights_panel(step.weights)], headline, more, key=True)

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from ....core.arrays import Data, Labels, Matrix
-from ....multiview.latent import Latent
-from ....multiview.multi_kernel import WEIGHTINGS, Mixture, MultiKernel, Result
+from ....multiview.endings import Latent
+from ....multiview.multi_kernel import WEIGHTINGS, Mixture, MultiKernel
 from ...marks import GREY
 from ...panels import bars_panel, matrix_panel, number
 from ...scene import Choice, Panel, Question, Scene, Shot, Verdict
@@ -32,7 +32,6 @@ def multi_kernel_story(model: MultiKernel, X: Data, options: Options) -> Iterato
     opening = Opening.of(preparation, model.scale, X, options)
     gallery = opening.gallery
     rounds, result = [step for step in steps if isinstance(step, Mixture)], steps[-1]
-    assert isinstance(result, Result)
     story = Mixing(gallery, model, rounds, result.labels)
     yield from opening.scenes()
     if len(model.kinds) == 1:
@@ -40,9 +39,9 @@ def multi_kernel_story(model: MultiKernel, X: Data, options: Options) -> Iterato
     else:
         yield from (partial(story.kernels, [v]) for v in gallery.shown(3))
     for t in range(len(rounds)):
-        asks = options.predict and t == 0 and len(rounds) > 1 and result.w.size <= MOST_BARS
+        asks = options.predict and t == 0 and len(rounds) > 1 and rounds[0].w.size <= MOST_BARS
         yield replace(story.at(t), question=story.question()) if asks else partial(story.at, t)
-    weights = story.table(result.w, "final weights w", story.heaviest)
+    weights = story.table(rounds[-1].w, "final weights w", story.heaviest)
     Y = next(step.Y for step in steps if isinstance(step, Latent))
     panels = [weights, embedding_panel(gallery, Y, GREY, "the new coordinates")]
     headline = f"The mixture's {Y.shape[1]} leading eigenvectors give new coordinates."

@@ -14,7 +14,8 @@ from scipy.sparse.linalg import aslinearoperator
 from scipy.spatial.distance import cdist
 
 from ....core.arrays import Data, Graph, Labels, Mask, Matrix, Rows, Vector
-from ....multiview.views import Views, as_views, lined_up
+from ....core.views import lined_up
+from ....multiview.views import Views, as_views
 from ....numerics.euclidean import dense
 from ....numerics.svd import principal_components
 from ...marks import GREY, HIGHLIGHT, Mark, Points, Text
@@ -44,18 +45,16 @@ class Gallery:
         names = views.object_names if options.names is None else list(options.names)
         if names is not None and len(names) != views.n:
             raise ValueError(f"There are {len(names)} names for {views.n} objects.")
-        given = as_views(X, allow_missing=True).tables
-        frames = lined_up(X, allow_missing=True)[1]
+        given, frames = as_views(X, allow_missing=True), lined_up(X, allow_missing=True)[1]
         stages = [
-            _stage(_shown(raw, table, as_given), raw.shape[1], frame, present, names)
-            for raw, table, frame, present in zip(
-                given, views.tables, frames, views.present, strict=True
+            _stage(_shown(raw, table, as_given)[has], raw.shape[1], frame, has, names)
+            for raw, table, frame, has in zip(
+                given.tables, views.tables, frames, given.present, strict=True
             )
         ]
+        views = replace(views, present=given.present, object_names=names)  # empty documents show
         followed = int(views.present.sum(axis=0).argmax())
-        return cls(
-            replace(views, object_names=names), stages, followed, options.compact, options.code
-        )
+        return cls(views, stages, followed, options.compact, options.code)
 
     def only(self, kept: Mask) -> Self:
         return replace(self, views=self.views.only(kept), stages=list(compress(self.stages, kept)))

@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from ....core.arrays import Data, Labels, Matrix
-from ....multiview.latent import Latent
-from ....multiview.self_representation import Consensus, SelfRepresentation
-from ....multiview.subspaces import Representations, SharedLatent
+from ....multiview.endings import Latent
+from ....multiview.subspaces import Representations, SelfRepresentation, SharedLatent
 from ....spectral import Partition
 from ...marks import GREY
 from ...scene import Scene, Shot
@@ -59,7 +58,7 @@ def rebuilding(gallery: Gallery, step: Representations) -> Iterator[Scene]:
     i, n = gallery.followed, gallery.views.n
     counts = [count for count in (1, 2, 3, 20) if count < n] + [n]
     for v, count in [(0, count) for count in counts] + [(1, n)] * (len(gallery.shown()) > 1):
-        stage, z = gallery.stages[v], step.coefficients(v, i)
+        stage, z = gallery.stages[v], step.factors[v] @ step.factors[v][i]
         panels = recipe_panels(stage, stage.xy.mean(axis=0), z, i, count, gallery.title(v))
         headline = f"Rebuild {gallery.name(i)} from {formula(stage, z, count)}."
         if v:
@@ -82,7 +81,7 @@ def representations(gallery: Gallery, factors: list[Matrix], labels: Labels) -> 
 
 
 def consensus(
-    gallery: Gallery, factors: list[Matrix], step: Consensus, result: Partition
+    gallery: Gallery, factors: list[Matrix], step: object, result: Partition
 ) -> Iterator[Scene]:
     m, labels = len(factors), result.labels
     mean = gallery.matrix(products(np.hstack(factors) / np.sqrt(m)), labels, "the mean Z")
