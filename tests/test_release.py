@@ -8,7 +8,7 @@ import nbformat
 import numpy as np
 import pytest
 
-from clusterlib.course.assignment import Variant, read_assignment, variant_in
+from clusterlib.course.assignment import Variant, find_assignment, read_assignment, variant_in
 from clusterlib.course.checks.marker import Marker
 from clusterlib.course.checks.workspace import Workspace
 from clusterlib.course.cli import main
@@ -218,3 +218,12 @@ def test_each_assignment_and_its_checks_import_their_own_module():
         (folder / "town_helpers.py").write_text(f"COUNT = {count}")
         marker = Marker(read_assignment(folder.parent, folder.name))
         assert marker.solutions.variables["towns"]["towns"]["count"] == count
+
+
+def test_a_full_name_is_found_though_another_starts_with_it():
+    other = Path("solutions", f"{NAME}_resit")
+    other.mkdir()
+    (other / f"{other.name}.ipynb").touch()
+    assert find_assignment(Path("solutions"), NAME) == NAME
+    with pytest.raises(ValueError, match="should be one of"):
+        find_assignment(Path("solutions"), "12")

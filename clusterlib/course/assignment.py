@@ -157,7 +157,7 @@ def assignment_names(folder: Path) -> list[str]:
 def find_assignment(folder: Path, start: str) -> str:
     """The full name for "01" or "1"."""
     known = assignment_names(folder)
-    names = [name for name in known if name.startswith(start.zfill(2))]
+    names = [start] if start in known else [n for n in known if n.startswith(start.zfill(2))]
     if len(names) != 1:
         raise ValueError(f"The assignment {start!r} should be one of {', '.join(known)}.")
     return names[0]

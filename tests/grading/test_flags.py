@@ -1,6 +1,8 @@
 """Shared ids and shared code are flagged, and change no mark."""
 
 from clusterlib.course.assignment import Variant
+from clusterlib.course.grading.marking.results import Result, TaskResult
+from clusterlib.course.grading.reports.flags import class_flags
 from clusterlib.course.grading.reports.similarity import lookalikes
 
 from .lecturer import moodle
@@ -74,3 +76,10 @@ def test_one_id_in_two_notebooks_is_flagged_for_the_lecturer_alone(lecturer):
 def test_the_id_of_someone_who_handed_in_nothing_is_flagged(lecturer):
     lecturer.grade({moodle("Cy", 3): answered("s1")}, gradebook=empty(ENGLISH))
     assert "belongs to Participant 1 Ann Lee" in lecturer.column("review")[0]
+
+
+def test_a_function_that_keeps_its_points_but_fails_a_fresh_input_is_flagged(marker):
+    tasks = {"spread": TaskResult("right", 3, 3, hidden_failure="✗ Not yet.")}
+    results = {"ann": Result(tasks), "bo": Result({"spread": TaskResult("right", 3, 3)})}
+    flags = class_flags([], {}, results, marker.assignment.chosen([]), None)
+    assert flags == {"ann": ["spread keeps its points, but fails on a fresh input."]}

@@ -1,8 +1,8 @@
 """The `check` of an exercise notebook."""
 
-import inspect
 import json
 import os
+import sys
 from copy import deepcopy
 from functools import cached_property
 from pathlib import Path
@@ -25,7 +25,7 @@ class Checker:
 
     def __init__(self, assignment: str, *, year: int | str | None = None) -> None:
         self.assignment, self.year = assignment, year
-        self._variables = inspect.stack(0)[1].frame.f_globals
+        self._variables = sys._getframe(1).f_globals
         self._here = Path.cwd()
 
     def __call__(self, name: str) -> float | None:

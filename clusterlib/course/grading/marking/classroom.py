@@ -44,9 +44,9 @@ def mark_class(
         print(f"Marked in an earlier run: {done}.")
     if waiting:
         marker.verify()
-        try_solutions(marker, limits)
         work = partial(_mark, course=course, name=name, limits=limits)
         with in_parallel(work, waiting, jobs) as finished:
+            try_solutions(marker, limits)  # before any result is kept
             for each, result in tqdm(finished, "Marking", len(waiting), unit="notebook"):
                 store.save(each, result)
                 results[each] = result

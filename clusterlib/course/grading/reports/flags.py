@@ -1,4 +1,4 @@
-"""What only the class as a whole shows: shared ids and shared code. No flag changes a mark."""
+"""Flags that only the lecturer sees, such as shared ids and shared code. None changes a mark."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
@@ -28,6 +28,7 @@ def class_flags(
         *_id_flags(by_key, ids, match),
         *_code_flags(by_key, programs, handout),
         *_twice_flags(owners),
+        *_fresh_flags(results),
     ):
         flags[key].append(flag)
     return flags
@@ -90,6 +91,14 @@ def _twice_flags(owners: Sequence[Owner]) -> Iterator[tuple[str, str]]:
             for other in owners:
                 if other.key != owner.key and other.name.casefold() == owner.name.casefold():
                     yield owner.key, f"This may be the same student as {other.label}."
+
+
+def _fresh_flags(results: Mapping[str, Result]) -> Iterator[tuple[str, str]]:
+    """A rare bug looks the same as one that was patched for the visible inputs."""
+    for key, result in results.items():
+        for name, task in result.tasks.items():
+            if task.status == "right" and task.hidden_failure:
+                yield key, f"{name} keeps its points, but fails on a fresh input."
 
 
 def _some(names: Collection[str]) -> str:

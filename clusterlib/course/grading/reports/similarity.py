@@ -23,7 +23,8 @@ def lookalikes(
     largest = max(2, min(len(students) // 2, LARGEST_CIRCLE))
     shared: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
     for task, starter in starters.items():
-        tokens = [_own_tokens(answers[student].get(task, ""), starter) for student in students]
+        given = _lines(starter)
+        tokens = [_own_tokens(answers[student].get(task, ""), given) for student in students]
         alike = cdist(tokens, tokens, scorer=fuzz.ratio, score_cutoff=ALIKE) > 0
         lengths = np.array([len(each) for each in tokens])
         is_telling = (alike.sum(axis=1) <= largest) & (lengths >= SHORTEST_ANSWER)
@@ -35,8 +36,7 @@ def lookalikes(
     }
 
 
-def _own_tokens(code: str, starter: str) -> list[str]:
-    given = _lines(starter)
+def _own_tokens(code: str, given: list[list[str]]) -> list[str]:
     return [token for line in _lines(code) if line not in given for token in line]
 
 

@@ -19,6 +19,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+import lazy_loader
 import numpy as np
 from IPython.core.formatters import DisplayFormatter
 from IPython.core.interactiveshell import InteractiveShell
@@ -132,6 +133,8 @@ def serve(megabytes: int, is_sandboxed: bool) -> None:
     builtins.input = lambda prompt="": ""  # type: ignore[assignment]
     _fix_chance()
     os.dup2(sys.stdout.fileno(), sys.stderr.fileno())  # from here on, all output is dropped
+    for name in ("f2py", "testing"):  # SciPy would load them, in a tenth of a notebook's time
+        setattr(np, name, lazy_loader.load(f"numpy.{name}"))
     signal.signal(INTERRUPT, runner.interrupt)
     runner.serve({})
 
