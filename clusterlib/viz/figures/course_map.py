@@ -10,8 +10,9 @@ from ...distances import pairwise_distances
 from ..figure import Figure
 from ..marks import FAINT, GREY, STAR, Curve, Mark, Points, Segments
 from ..scene import Axis, Panel
+from ..stories.density import circle
 
-CIRCLE = np.c_[np.cos(np.linspace(0, 2 * np.pi, 49)), np.sin(np.linspace(0, 2 * np.pi, 49))]
+CIRCLE = circle(48)
 
 
 def families() -> Figure:

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from ... import datasets
 from ...core.arrays import Data, Labels, Matrix
@@ -20,7 +19,7 @@ from ..player.player import Player
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..stories.density import ellipses, shared_objects
-from ..stories.partitions import stars
+from ..stories.partitions import coloured_like, stars
 
 Results = Mapping[str, Mapping[str, Labels]]  # by shape, then by method
 
@@ -116,13 +115,6 @@ def narrowing(X: Matrix, centres: Matrix, sigmas: Sequence[float]) -> Player:
 def _score(y: Labels, found: Labels) -> float:
     """The adjusted Rand index, leaving out the objects that truly belong to no cluster."""
     return round(adjusted_rand_score(y[y >= 0], found[y >= 0]), 2) + 0.0
-
-
-def coloured_like(model: Labels, found: Labels) -> Labels:
-    """The same clusters, renumbered to agree with `model` as far as they can. Noise stays noise."""
-    k, both = max(model.max(), found.max()) + 1, (model >= 0) & (found >= 0)
-    shared = np.bincount(found[both] * k + model[both], minlength=k * k).reshape(k, k)
-    return np.where(found >= 0, linear_sum_assignment(shared, maximize=True)[1][found], found)
 
 
 def gallery(shapes: Mapping[str, Sample], results: Results) -> Player:

@@ -15,19 +15,11 @@ from ...projections.tsne import neighbour_shares
 from ..figure import Figure
 from ..marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
 from ..panels import bars_panel, image_panel, matrix_panel, number
-from ..player.controls import Control
-from ..player.player import Player
+from ..player.player import Player, slider
 from ..scene import Axis, Objects, Panel, Scene
 from ..stage import Stage
 from ..stories.projections import map_panel, placed, shadows, tell_tsne
 from ..story import Options
-
-
-def _slider(
-    name: str, values: Sequence[float], first: float, figure: Callable[[float], Scene]
-) -> Player:
-    control = Control.starting_at(name, values, first)
-    return Player(lambda **chosen: [figure(chosen[name])], [control])
 
 
 def _histogram(X: Matrix, title: str, most: float) -> Panel:
@@ -49,7 +41,7 @@ def concentration(columns: Sequence[int], n: int = 200) -> Player:
         caption = f"Nine in ten distances lie between {low:.2f} and {high:.2f} times the mean."
         return Scene([_histogram(X, f"{n} random points, p = {p:,}", 3)], caption)
 
-    return _slider("columns", columns, columns[1], scene)
+    return slider("columns", columns, scene, first=columns[1])
 
 
 def distances_in(tables: Mapping[str, Matrix]) -> Figure:
@@ -72,7 +64,7 @@ def turning_line(X: Data) -> Player:
             f"At {angle}° the shadows keep {number(kept)} of the total variance, {number(total)}.",
         )
 
-    return _slider("angle", range(0, 180, 15), 15, scene)
+    return slider("angle", range(0, 180, 15), scene, first=15)
 
 
 def rebuilt_digits(pixels: Matrix, rows: Sequence[int], counts: Sequence[int]) -> Player:
@@ -94,7 +86,7 @@ def rebuilt_digits(pixels: Matrix, rows: Sequence[int], counts: Sequence[int]) -
         ]
         return Scene(panels, f"These scores keep {kept:.0%} of the variance.", columns=1)
 
-    return _slider("components", counts, 20, scene)
+    return slider("components", counts, scene, first=20)
 
 
 def lifted_line(points: pd.DataFrame, groups: ArrayLike, border: float) -> Player:
@@ -174,7 +166,7 @@ def kernel_widths(
         clusters = stage.panel(stage.objects(labels ^ labels[0]), "k-means in the lift")
         return Scene([table, clusters], f"A Gaussian kernel of width σ = {width:g}.")
 
-    return _slider("width", widths, 1, scene)
+    return slider("width", widths, scene, first=1)
 
 
 def product(amounts: pd.DataFrame, dictionary: pd.DataFrame) -> Figure:
@@ -230,7 +222,7 @@ def attention(points: pd.DataFrame, name: str, perplexities: Sequence[float]) ->
         caption = "The nearer an object, the larger its share. The perplexity says how many count."
         return Scene([stage.panel(marks, "The data"), bars], caption)
 
-    return _slider("perplexity", perplexities, 3, scene)
+    return slider("perplexity", perplexities, scene, first=3)
 
 
 def unfolding(model: TSNE, X: Data, classes: Labels) -> Player:
@@ -256,4 +248,4 @@ def beside_its_map(
         drawn = map_panel(stage, Y, groups, f"Its map, at perplexity {perplexity}")
         return Scene([truth, drawn], caption)
 
-    return _slider("perplexity", perplexities, first, scene)
+    return slider("perplexity", perplexities, scene, first=first)

@@ -13,8 +13,9 @@ from ..figure import Figure
 from ..marks import FAINT, GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
 from ..panels import curves_panel, matrix_panel, number
 from ..player.player import Player, explore
-from ..scene import Axis, Choice, Panel, Question, Scene, Verdict
+from ..scene import Axis, Choice, Panel, Question, Scene
 from ..stage import Stage
+from ..stories.density import circle
 
 EXPONENTS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
 COLOURS = {"euclidean": 0, "manhattan": 1, "chebyshev": 2}
@@ -74,8 +75,7 @@ def _worked(a: Vector, b: Vector, metric: str) -> str:
 
 
 def _ball(exponent: float, radius: float = 1) -> Matrix:
-    angles = np.linspace(0, 2 * np.pi, 161)
-    directions = np.c_[np.cos(angles), np.sin(angles)]
+    directions = circle(160)
     return radius * directions / np.linalg.norm(directions, exponent, axis=1, keepdims=True)
 
 
@@ -137,16 +137,16 @@ def _nearest_scenes() -> Iterator[Scene]:
         sums = [
             f"The {n} is {_worked(home, at, metric)} away" for n, at in zip(names, xy, strict=True)
         ]
-        verdicts: dict[tuple[int, ...], Verdict] = {
-            (i,): Verdict(
+        answers = (
+            (
+                choice,
                 i == nearest,
                 f"{sums[i]}; {'nothing' if i == nearest else 'another place'} is nearer.",
             )
-            for i in range(len(xy))
-        }
-        question = Question(
-            f"Which is nearest to home by {metric.title()} distance?", choices, verdicts
+            for i, choice in enumerate(choices)
         )
+        prompt = f"Which is nearest to home by {metric.title()} distance?"
+        question = Question.pick_one(prompt, answers)
         yield Scene(
             [Panel([streets, *balls, *places], x, y, equal=True)], caption, question, key=True
         )

@@ -1,7 +1,6 @@
 """The pictures of the lesson on a real analysis: noise, valleys and resampling."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -20,7 +19,7 @@ from ..player.player import Player, explore
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..stories.analysis import valley_panel
-from .families import coloured_like
+from ..stories.partitions import coloured_like
 
 
 def line_up(X: Data, model: Any, place: int = 4) -> Player:
@@ -36,7 +35,7 @@ def line_up(X: Data, model: Any, place: int = 4) -> Player:
         for i, (table, labels) in enumerate(zip(tables, found, strict=True)):
             title = ("the data" if i == place else "noise") if told else str(i + 1)
             dots = Points(stage.project(table), labels if clustered else GREY, 3.5)
-            panels.append(Panel([dots], _bare(stage.x), _bare(stage.y), title, equal=True))
+            panels.append(Panel([dots], stage.x, stage.y, title, equal=True).bare())
         return Scene(panels, caption, key=not clustered, columns=3)
 
     return Player(
@@ -46,10 +45,6 @@ def line_up(X: Data, model: Any, place: int = 4) -> Player:
             scene(f"The data is number {place + 1}. The other five hold no clusters.", True, True),
         ]
     )
-
-
-def _bare(axis: Axis) -> Axis:
-    return replace(axis, label="", ticks=())
 
 
 def against_noise(score: float, of_noise: ArrayLike, title: str, label: str) -> Figure:

@@ -1,6 +1,6 @@
 """Figures for the lesson on spectral clustering."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -18,13 +18,11 @@ from ...spectral import SpectralClustering
 from .. import plot
 from ..figure import Figure
 from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
-from ..panels import bars_panel, curves_panel, image_panel, number
-from ..player.controls import Control
-from ..player.player import Player
+from ..panels import bars_panel, counted, curves_panel, image_panel, number
+from ..player.player import Player, slider
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..stories.graph_pictures import blocks_panel, edge_list, edges, painted
-from ..stories.partitions import counted
 from ..stories.spectral import Cutting
 from ..story import Options
 
@@ -47,21 +45,7 @@ def small_photograph() -> Matrix:
 
 def gallery(panels: Sequence[Figure], caption: str = "", columns: int | None = None) -> Figure:
     """Figures side by side, with bare axes."""
-    bare = [
-        replace(panel, x=_bare(panel.x), y=_bare(panel.y))
-        for figure in panels
-        for panel in figure.panels
-    ]
-    return Figure(bare, caption, columns)
-
-
-def _bare(axis: Axis) -> Axis:
-    return replace(axis, label="", ticks=())
-
-
-def _slider(picture: Callable[..., Figure], name: str, values: Sequence[float]) -> Player:
-    """A slider over the values, which starts at the one that is given first."""
-    return Player(picture, [Control.starting_at(name, sorted(values), values[0])])
+    return Figure([panel.bare() for each in panels for panel in each.panels], caption, columns)
 
 
 def longest_walk(X: Matrix, k: int, title: str) -> Figure:
@@ -106,7 +90,7 @@ def gaussian_widths(X: Matrix, sigmas: Sequence[float]) -> Player:
         heavy = f"{np.count_nonzero(weights > 0.1)} of its {len(X) - 1} edges weigh more than 0.1"
         return Figure([left, right], f"With σ = {sigma:g}, {heavy}.")
 
-    return _slider(picture, "sigma", sigmas)
+    return slider("sigma", sigmas, picture)
 
 
 def stretches(X: Data, W: Graph, vectors: Mapping[str, Sequence[float]]) -> Player:
@@ -226,7 +210,7 @@ def neighbour_counts(X: Matrix, y: Labels, counts: Sequence[int]) -> Player:
         values = f"Eigenvalue {c} is {number(last, 2)}, and the next is {number(following, 2)}."
         return figure.captioned(f"With {k} neighbours the graph has {pieces}. {values}")
 
-    return _slider(picture, "k", counts)
+    return slider("k", counts, picture)
 
 
 def one_width(X: Matrix, y: Labels, sigmas: Sequence[float]) -> Player:
@@ -237,7 +221,7 @@ def one_width(X: Matrix, y: Labels, sigmas: Sequence[float]) -> Player:
         fixed = outcome(X, y, f"σ = {sigma:g}", graph="complete", sigma=sigma)
         return gallery([fixed, local], "Complete graphs with Gaussian weights. Drag σ.")
 
-    return _slider(picture, "sigma", sigmas)
+    return slider("sigma", sigmas, picture)
 
 
 def choice(model: SpectralClustering, X: Data, name: str) -> Figure:

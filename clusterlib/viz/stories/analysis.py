@@ -14,14 +14,13 @@ from ...analysis.rule import CONVINCING, ENOUGH, STABLE, Verdict, beats_noise
 from ...analysis.valleys import FEWEST, Border, one_hill, two_hills
 from ...core.arrays import Data, Indices, Labels, Matrix
 from ...core.names import row_names
-from ..figures.families import coloured_like
 from ..marks import FAINT, GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
-from ..panels import curves_panel, number
+from ..panels import counted, curves_panel, number
 from ..scene import Axis, Choice, Panel, Question, Scene
 from ..scene import Verdict as Reply
 from ..stage import Stage
 from ..story import Options, default_controls, tell
-from .partitions import counted
+from .partitions import coloured_like
 
 MOST_DRAWN = 3000
 FAMILIES = {

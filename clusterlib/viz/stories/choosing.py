@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.arrays import Labels, Matrix, Vector
-from ..scene import Choice, Question, Verdict
-from .partitions import told_apart
+from ..panels import distinct_numbers
+from ..scene import Choice, Question
 
 
 def cluster_question(
@@ -22,12 +22,13 @@ def cluster_question(
     """
     tied = np.flatnonzero(scores <= scores.min() + 1e-9 * abs(scores.min())).tolist()
     tie = f" It is a tie between clusters {' and '.join(map(str, tied))}." * (len(tied) > 1)
-    verdicts: dict[tuple[int, ...], Verdict] = {
-        (pick,): Verdict(pick in tied, why(pick) + tie * (pick in tied)) for pick in range(len(xy))
-    }
     places, labels = members or (xy[:0], np.empty(0, np.intp))
     spots = [np.vstack([centre, places[labels == j]]) for j, centre in enumerate(xy)]
-    return Question(prompt, [Choice(f"cluster {j}", at) for j, at in enumerate(spots)], verdicts)
+    answers = (
+        (Choice(f"cluster {j}", at), j in tied, why(j) + tie * (j in tied))
+        for j, at in enumerate(spots)
+    )
+    return Question.pick_one(prompt, answers)
 
 
 def nearest_question(
@@ -38,7 +39,7 @@ def nearest_question(
 
     def why(pick: int) -> str:
         other = second if pick == nearest else nearest
-        own, rival = told_apart(distances[pick], distances[other])
+        own, rival = distinct_numbers(distances[pick], distances[other])
         if distances[pick] > distances[nearest] * (1 + 1e-9):
             return f"{name} is {own} from centre {pick}, but another centre is only {rival} away."
         return f"{name} is {own} from centre {pick}; the next, centre {other}, is {rival} away."

@@ -12,13 +12,13 @@ from ...constrained import ConstrainedKMeans, Constraints
 from ...core.arrays import Data, Labels, Mask
 from ...kmeans import Step
 from ..marks import GREY, HIGHLIGHT, INK, Mark, Segments
-from ..panels import number
+from ..panels import counted, number
 from ..scene import Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
 from .kmeans import Lloyd
-from .partitions import cells, counted, rings, stars
+from .partitions import cells, rings, stars
 from .restarts import Starts, usual_controls
 
 ROUNDS_IN_DETAIL = 2

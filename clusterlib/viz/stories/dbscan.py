@@ -12,12 +12,12 @@ from ...dbscan import DBSCAN, NOISE, Census, Radius, Result, Wave, choose_radius
 from ...distances import Space
 from ...numerics.within_radius import RadiusSearch
 from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments
-from ..panels import number
+from ..panels import counted, number
 from ..scene import Scene, Shot
 from ..stage import MOST_NAMES, Stage
 from ..story import Options, default_controls, tell
 from .density import about_copies, ball, either, radii_panel
-from .partitions import counted, rings
+from .partitions import rings
 
 MOST_DISCS, MOST_LINES = 10, 150
 

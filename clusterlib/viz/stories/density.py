@@ -9,7 +9,7 @@ from ...gaussians import Mixture
 from ..marks import HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
 from ..panels import number
 from ..render.theme import CLUSTER_SHAPES
-from ..scene import Axis, Choice, Panel, Question, Verdict
+from ..scene import Axis, Choice, Panel, Question
 from ..stage import Stage
 
 
@@ -102,5 +102,5 @@ def bells(stage: Stage, mixture: Mixture) -> list[Mark]:
 
 
 def either(prompt: str, names: list[str], second_is_right: bool, why: str) -> Question:
-    choices = [Choice(name, np.empty((0, 2))) for name in names]
-    return Question(prompt, choices, {(i,): Verdict(i == second_is_right, why) for i in (0, 1)})
+    answers = ((Choice(name), i == second_is_right, why) for i, name in enumerate(names))
+    return Question.pick_one(prompt, answers)

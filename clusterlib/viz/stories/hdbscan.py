@@ -11,12 +11,11 @@ from ...dbscan import Grain
 from ...hdbscan import HDBSCAN, CondensedTree, Contest, CoreDistances, Round, Selection
 from ...numerics.lightest_edges import EDGE
 from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
-from ..panels import number
+from ..panels import counted, number
 from ..scene import Axis, Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .density import about_copies, ball, either, radii_panel
-from .partitions import counted
 
 MOST_DISCS, MOST_NUMBERS, LEVELS, MOST_CORNERS = 12, 12, 6, 40
 

@@ -12,12 +12,12 @@ from ...core.arrays import Data, Matrix, Vector
 from ...kmeans import KMeans, Step
 from ...starts import Draw
 from ..marks import GREY, INK, Mark, Points, Segments
-from ..panels import number
+from ..panels import counted, number
 from ..scene import Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import nearest_question
-from .partitions import cells, cost_panel, counted, fall, members, rings, spokes, stars, trails
+from .partitions import cells, cost_panel, fall, members, rings, spokes, stars, trails
 from .restarts import Starts, usual_controls
 
 MOST_SPOKES = 30

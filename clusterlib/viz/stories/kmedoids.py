@@ -11,21 +11,12 @@ from ...core.arrays import Data, Matrix
 from ...distances import dissimilarity_matrix
 from ...kmedoids import KMedoids, Step
 from ..marks import HIGHLIGHT, Mark, Segments
-from ..panels import number
+from ..panels import counted, distinct_numbers, number
 from ..scene import Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
-from .partitions import (
-    cost_panel,
-    counted,
-    fall,
-    members,
-    rings,
-    spokes,
-    stars,
-    told_apart,
-)
+from .partitions import cost_panel, fall, members, rings, spokes, stars
 from .restarts import Starts, usual_controls
 
 
@@ -108,7 +99,7 @@ class Swaps:
         name = self.stage.name(new)
 
         def why(pick: int) -> str:
-            cost, least = told_apart(costs[pick], costs.min(), 4)
+            cost, least = distinct_numbers(costs[pick], costs.min(), 4)
             verdict = "no choice does better" if cost == least else f"another choice gives {least}"
             gone = self.stage.name(before.medoids[pick])
             return f"With {name} in place of {gone} the cost is {cost}; {verdict}."

@@ -12,13 +12,13 @@ from ...gaussians import COVARIANCE_TYPES, Mixture
 from ...mixture import GaussianMixture, Step
 from ...mixture_starts import Trial
 from ..marks import GREY, INK, Curve, Mark, Points
-from ..panels import bars_panel, curves_panel, number
+from ..panels import bars_panel, counted, curves_panel, distinct_numbers, number
 from ..scene import Axis, Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
 from .density import bells, ellipses, shared_objects
-from .partitions import counted, rings, stars, told_apart
+from .partitions import rings, stars
 
 SURE = 0.9
 
@@ -159,7 +159,7 @@ class Rounds:
         if self.compact:
             return f"E step: {unsure}"
         if t:
-            old, new = told_apart(self.steps[t - 1].log_likelihood, step.log_likelihood, 4)
+            old, new = distinct_numbers(self.steps[t - 1].log_likelihood, step.log_likelihood, 4)
             return f"E step: new shares, and the log-likelihood goes from {old} to {new}. {unsure}"
         i = int(best.argmin())
         return (

@@ -11,13 +11,14 @@ import numpy as np
 from ...core.arrays import Data
 from ...core.estimator import Estimator
 from ...core.inputs import as_table
-from ..marks import HIGHLIGHT, Mark, Points, Segments
-from ..panels import number
+from ..marks import Mark, Segments
+from ..panels import counted, number
 from ..player.own_code import OwnCode, OwnStep, as_centres
 from ..run import built
 from ..scene import Scene, Shot
 from ..stage import Stage
 from ..story import Options, tell
+from .partitions import rings
 
 
 @tell.register
@@ -67,12 +68,12 @@ def _shots(stage: Stage, title: str, steps: list[OwnStep], yielded: list[Any]) -
 
 def _scene(stage: Stage, title: str, before: OwnStep | None, step: OwnStep, given: Any) -> Scene:
     count, outside = len(set(step.labels) - {-1}), np.sum(step.labels < 0)
-    caption = f"{count} cluster{'s' * (count != 1)}" + f", {outside} in none" * bool(outside) + "."
+    caption = counted(count, "cluster") + f", {outside} in none" * bool(outside) + "."
     marks: list[Mark] = stage.objects(step.labels)
     if before is not None:
         moved = np.flatnonzero(step.labels != before.labels)
         caption += f" {stage.group(moved)} changed label." if len(moved) else " No label changed."
-        marks.append(Points(stage.xy[moved], HIGHLIGHT, stage.size + 4, style="hollow"))
+        marks.append(rings(stage, moved))
     if step.centres is not None:
         xy = stage.project(step.centres)
         if before and before.centres is not None and len(before.centres) == len(xy):

@@ -5,10 +5,11 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.optimize import linear_sum_assignment
 
 from ...core.arrays import Indices, Labels, Mask, Matrix
 from ..marks import GREY, HIGHLIGHT, INK, PAPER, STAR, Curve, Mark, Points, Segments, Text
-from ..panels import number
+from ..panels import distinct_numbers, number
 from ..scene import Axis, Panel
 from ..stage import Stage
 
@@ -118,17 +119,14 @@ def _from_zero(costs: ArrayLike) -> Axis:
     return Axis(0, 1.3 * float(np.max(costs)))
 
 
-def told_apart(a: float, b: float, digits: int = 3) -> tuple[str, str]:
-    """Two numbers for a caption, with enough digits to show that they differ."""
-    enough = next((d for d in range(digits, 8) if f"{a:.{d}g}" != f"{b:.{d}g}"), digits)
-    return number(a, enough), number(b, enough)
+def coloured_like(model: Labels, found: Labels) -> Labels:
+    """The same clusters, renumbered to agree with `model` as far as they can. Noise stays noise."""
+    k, both = max(model.max(), found.max()) + 1, (model >= 0) & (found >= 0)
+    shared = np.bincount(found[both] * k + model[both], minlength=k * k).reshape(k, k)
+    return np.where(found >= 0, linear_sum_assignment(shared, maximize=True)[1][found], found)
 
 
 def fall(before: float, after: float) -> str:
     """Such as "falls from 12 to 9.5"."""
-    old, new = told_apart(before, after, 4)
+    old, new = distinct_numbers(before, after, 4)
     return f"stays at {new}" if old == new else f"falls from {old} to {new}"
-
-
-def counted(count: int | np.integer, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"

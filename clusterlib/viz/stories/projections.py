@@ -12,7 +12,7 @@ from ...projections.pca import PCA, Centre, Component
 from ...projections.tsne import TSNE, Map, closeness
 from ..marks import GREY, HIGHLIGHT, INK, STAR, Mark, Points, Segments, Text
 from ..panels import bars_panel, curves_panel, matrix_panel, number
-from ..scene import Axis, Choice, Objects, Panel, Question, Scene, Verdict
+from ..scene import Axis, Choice, Objects, Panel, Question, Scene
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 
@@ -108,14 +108,17 @@ def _which_line(stage: Stage, axis: Vector) -> tuple[list[Mark], Question]:
     directions = np.c_[np.cos(angles), np.sin(angles)]
     lines = np.array([line_through(stage, mean, direction) for direction in directions])
     variances = (stage.xy @ directions.T).var(axis=0, ddof=1).round(12)
-    choices = [Choice(f"line {i + 1}", np.linspace(a, b, 12)) for i, (a, b) in enumerate(lines)]
-    verdicts: dict[tuple[int, ...], Verdict] = {
-        (i,): Verdict(bool(i == best // 45), f"Along line {i + 1} the variance is {number(v)}.")
-        for i, v in enumerate(variances)
-    }
+    answers = (
+        (
+            Choice(f"line {i}", np.linspace(a, b, 12)),
+            i - 1 == best // 45,
+            f"Along line {i} the variance is {number(v)}.",
+        )
+        for i, ((a, b), v) in enumerate(zip(lines, variances, strict=True), 1)
+    )
     names = Text(lines[:, 1], list("1234"), HIGHLIGHT, 18, bold=True, halo=True)
     prompt = "On which line do the objects' shadows spread out most?"
-    return [Segments(lines, GREY, dashed=True), names], Question(prompt, choices, verdicts)
+    return [Segments(lines, GREY, dashed=True), names], Question.pick_one(prompt, answers)
 
 
 @default_controls.register
@@ -197,14 +200,10 @@ def _caption(step: Map, with_forces: bool) -> str:
 
 
 def _strongest_pull(step: Map, names: list[str]) -> Question:
-    shares = step.P[0]
-    others = range(1, len(names))
-    verdicts: dict[tuple[int, ...], Verdict] = {
-        (j - 1,): Verdict(
-            bool(np.isclose(shares[j], shares.max())),
-            f"Q is equal for all, so the largest P pulls hardest. Here P is {shares[j]:.1%}.",
-        )
-        for j in others
-    }
-    choices = [Choice(names[j], _zoomed(step.Y)[[j]]) for j in others]
-    return Question(f"Which object has the strongest bond with {names[0]}?", choices, verdicts)
+    shares, xy = step.P[0], _zoomed(step.Y)
+    why = "Q is equal for all, so the largest P pulls hardest. Here P is {:.1%}."
+    answers = (
+        (Choice(names[j], xy[[j]]), np.isclose(shares[j], shares.max()), why.format(shares[j]))
+        for j in range(1, len(names))
+    )
+    return Question.pick_one(f"Which object has the strongest bond with {names[0]}?", answers)

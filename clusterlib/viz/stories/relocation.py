@@ -10,12 +10,12 @@ import numpy as np
 from ...core.arrays import Data, Labels, Matrix, Vector
 from ...relocation import QUALITIES, Relocation, Step, centroid_cost, medoid_cost
 from ..marks import HIGHLIGHT, STAR, Mark, Points, Segments
-from ..panels import number
+from ..panels import counted, distinct_numbers, number
 from ..scene import Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
-from .partitions import cost_panel, counted, fall, members, rings, spokes, stars, told_apart
+from .partitions import cost_panel, fall, members, rings, spokes, stars
 from .restarts import Starts, usual_controls
 
 FEW = 8  # with no more objects than this, a turn on which nothing moves is shown too
@@ -185,4 +185,4 @@ def _why_not(turn: Turn, prices: Vector) -> str:
 
 
 def _balance(saves: float, adds: float) -> str:
-    return "leaving saves {} and joining adds {}".format(*told_apart(saves, adds))
+    return "leaving saves {} and joining adds {}".format(*distinct_numbers(saves, adds))

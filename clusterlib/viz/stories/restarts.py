@@ -9,8 +9,9 @@ from typing import Any
 import numpy as np
 
 from ...core.arrays import Data
+from ..panels import counted, distinct_numbers
 from ..scene import Scene, Shot
-from .partitions import counted, starts_panel, told_apart
+from .partitions import starts_panel
 
 
 @dataclass
@@ -55,13 +56,13 @@ def _same(a: float, b: float) -> bool:
 
 
 def _another(start: int, cost: float, best: float) -> str:
-    new, old = told_apart(cost, best, 4)
+    new, old = distinct_numbers(cost, best, 4)
     verdict = "better" if cost < best else "worse"
     return f"Start {start + 1} ends elsewhere, at a cost of {new}: {verdict} than {old}."
 
 
 def _outcome(costs: list[float], winner: int, compact: bool) -> str:
-    least, most = told_apart(costs[winner], max(costs), 4)
+    least, most = distinct_numbers(costs[winner], max(costs), 4)
     reached = sum(_same(cost, costs[winner]) for cost in costs)
     if compact:
         return f"Best of {len(costs)} starts: cost {least}."

@@ -28,7 +28,7 @@ from ...spectral import (
     Weights,
 )
 from ..marks import HIGHLIGHT, INK, Boxes, Mark, Segments
-from ..panels import MOST_NUMBERS, number
+from ..panels import MOST_NUMBERS, counted, number
 from ..scene import Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
@@ -42,7 +42,7 @@ from .graph_pictures import (
     spectrum_panel,
 )
 from .journey import Journey
-from .partitions import counted, rings
+from .partitions import rings
 from .spectral_choices import central, choice_scene, circles, layers_scene
 
 MOST_VECTORS, MORE_VALUES = 4, 5

@@ -8,11 +8,11 @@ from ...core.names import column_name
 from ...graph_choice import Chosen, column_steps
 from ...spectral import SpectralClustering
 from ..marks import GREY, HIGHLIGHT, Mark, Points, Segments
-from ..panels import bars_panel, number
+from ..panels import bars_panel, counted, number
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from .density import circle
-from .partitions import counted, rings
+from .partitions import rings
 
 MOST_CIRCLES = 12
 

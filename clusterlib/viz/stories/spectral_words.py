@@ -7,10 +7,9 @@ from ...core.arrays import Graph, Labels, Vector
 from ...kmeans import Step
 from ...laplacians import normalised_cut, ratio_cut
 from ...spectral import SpectralClustering
-from ..panels import number
-from ..scene import Choice, Question, Verdict
+from ..panels import counted, number
+from ..scene import Choice, Question
 from .graph_pictures import MOST_CUT_EDGES, MOST_EDGES
-from .partitions import counted
 
 BLOCKS = (
     "The same matrix, with the objects sorted as the method will sort them. Clusters are blocks "
@@ -61,11 +60,8 @@ def zeros_question(pieces: int) -> Question:
         f"The graph has {counted(pieces, 'component')}, and each gives one eigenvalue 0: a vector "
         "can be level on a component without stretching any edge."
     )
-    return Question(
-        "How many of the Laplacian's eigenvalues will be exactly 0?",
-        [Choice(str(count), []) for count in options],
-        {(place,): Verdict(count == pieces, why) for place, count in enumerate(options)},
-    )
+    answers = ((Choice(str(count)), count == pieces, why) for count in options)
+    return Question.pick_one("How many of the Laplacian's eigenvalues will be exactly 0?", answers)
 
 
 def eigenvalues(values: Vector, c: int, pieces: int, brief: bool) -> str:
