@@ -14,7 +14,7 @@ from tests.browser.lab import Lab, running_lab
 from .harness import Job
 
 STOPWATCH = Path(__file__).with_name("stopwatch.js").read_text(encoding="utf-8")
-REPEATS = 12
+REPEATS = 24  # about half the keys come while marks move, and wait for the screen's next frame
 
 DATA = """import clusterlib as cl, numpy as np, ipywidgets, matplotlib.pyplot as plt
 X = np.random.default_rng({seed}).normal(size=({n}, 2))
@@ -49,6 +49,9 @@ LESSON_DATA = {
     "agglomerative, penguins": "cl.AgglomerativeClustering(3), cl.standardize(penguins()[0])",
     "spectral, 200 points": "cl.SpectralClustering(2), moons(200, random_state={seed})[0]",
     "DBSCAN, 200 points": "cl.DBSCAN(0.2), moons(200, random_state={seed})[0]",
+    "k-medoids, 300 points": "cl.KMedoids(3), blobs(300, random_state={seed})[0]",
+    "relocation, 300 points": "cl.Relocation(3), blobs(300, random_state={seed})[0]",
+    "HDBSCAN, 300 points": "cl.HDBSCAN(), blobs(300, random_state={seed})[0]",
     "mixture, 300 points": "cl.GaussianMixture(3), blobs(300, random_state={seed})[0]",
 }
 METHODS = ["KMeans(3)", "AgglomerativeClustering(3)", "SpectralClustering(3)", "DBSCAN()"]
@@ -104,7 +107,7 @@ def cell_jobs(lab: Lab, seed: int) -> Iterator[Job]:
     lab.write("first.ipynb", "import clusterlib as cl\nfrom clusterlib.datasets import *", *calls)
     lab.run_all()
     for cell, name in enumerate(LESSON_DATA, 1):
-        first = partial(stopwatch, lab, cell, "keydown", run_cell, 3)
+        first = partial(stopwatch, lab, cell, "keydown", run_cell, 5)
         yield Job(f"run cell to first frame: {name}", first, self_timed=True, once=True)
 
 

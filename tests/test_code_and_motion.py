@@ -151,7 +151,7 @@ def test_an_estimator_of_another_library_plays_its_labels():
 
 
 def moving(before, after):
-    old, new = (Layout().sheet(panel, (400, 400)) for panel in (before, after))
+    [[old]], [[new]] = Layout().pictures([Scene([before], ""), Scene([after], "")])
     return new, motion(old, new)
 
 
@@ -194,7 +194,7 @@ def test_panels_in_a_row_share_their_top_bottom_and_title_line():
     stage = Stage.of(X)
     curves = curves_panel([1, 2], {"a": [1, 2], "b": [2, 1]}, "Curves", "round")
     panels = [stage.panel([], "Objects"), matrix_panel(np.eye(4), list("ABCD"), "Matrix"), curves]
-    (row,) = Layout().rows(Scene(panels, ""))
+    [[row]] = Layout().pictures([Scene(panels, "")])
     titles = [
         mark.xy[0, 1] for s in row for mark in s.surround if getattr(mark, "texts", 0) == [s.title]
     ]

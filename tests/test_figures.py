@@ -1,5 +1,6 @@
 """Still figures: what they show, on a user's Axes and in files, and that no name goes missing."""
 
+import pickle
 import re
 from itertools import combinations
 
@@ -28,7 +29,7 @@ def tree(X, k=3):
 
 
 def sheet(figure):
-    return Layout().rows(figure[0])[0][0]
+    return Layout().pictures([figure[0]])[0][0][0]
 
 
 def words(figure):
@@ -235,3 +236,16 @@ def test_text_makes_a_categorical_axis():
     ax = cl.plot.curves(pd.Index(["b", "a", "10"]), [1, 2, 3], ax=axes())
     assert tick_texts(ax.xaxis) == ["b", "a", "10"]
     assert draw_every_step(cl.plot.curves(X.columns, X.mean(), caption="means")) == ["means"]
+
+
+def test_a_figure_can_be_pickled(tmp_path):
+    figure = cl.plot.scatter(np.eye(4), [0, 0, 1, 1], caption="Four corners.")
+    figure.save(tmp_path / "before.png")
+    pickle.loads(pickle.dumps(figure)).save(tmp_path / "after.png")
+    assert (tmp_path / "after.png").read_bytes() == (tmp_path / "before.png").read_bytes()
+
+
+def test_a_huge_dendrogram_keeps_every_branch():
+    n = 7_000
+    chain = np.c_[np.r_[0, n : 2 * n - 2], 1:n, 1:n, 2 : n + 1].astype(float)
+    assert len(sheet(cl.plot.dendrogram(chain)).inside[0].xy) == 3 * (n - 1)

@@ -100,9 +100,7 @@ class Cells:
     values: ArrayLike
     largest: float | None = None
     strength: float = 1  # the darkest opacity; about 0.5 keeps numbers on top readable
-    rows: ArrayLike | None = (
-        None  # for each object, its row or -1: rows then fold and change places
-    )
+    rows: ArrayLike | None = None  # each object's row, or -1: rows then fold and change places
 
 
 @dataclass(frozen=True, eq=False)

@@ -35,6 +35,15 @@ class Axis:
         room = pad * (high - low) or 0.1 * abs(high) or 1.0
         return cls(low - room, high + room, label)
 
+    @property
+    def length(self) -> float:
+        return abs(self.stop - self.start)
+
+    def stretched_to(self, length: float) -> Self:
+        """At least this long, around the same middle."""
+        more = max(0, length - self.length) / 2
+        return replace(self, start=self.start - more, stop=self.stop + more)
+
 
 @dataclass(frozen=True, eq=False)
 class Objects:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -23,6 +23,8 @@ MOST_NAMES = 30  # more would cover the points
 MOST_VALUES = 6  # columns that are told of an object that is pointed at
 WIDEST, TALLEST = 1.5, 0.85  # a picture's width over its height
 
+Names: TypeAlias = Sequence[str] | Literal[False] | None  # None: the table's own. False: none
+
 
 @dataclass(frozen=True, eq=False)
 class Stage:
@@ -35,7 +37,7 @@ class Stage:
     values: Mapping[str, ArrayLike] = field(default_factory=dict)  # the first columns, by name
 
     @classmethod
-    def of(cls, X: Data, names: Sequence[str] | None = None, precomputed: bool = False) -> Self:
+    def of(cls, X: Data, names: Names = None, precomputed: bool = False) -> Self:
         """Two columns show as they are. More are projected, and the axes say so."""
         table = as_distances(X) if precomputed else as_table(unpacked(X))
         labels = [str(name) for name in getattr(X, "columns", ["", ""])] + [""]
@@ -52,19 +54,15 @@ class Stage:
             project, kept = _principal_plane(table)
             labels = [f"{table.shape[1]} columns projected, keeping {kept:.0%}", ""]
         xy = project(table)
-        x, y = _balanced(
-            Axis.around(xy[:, 0], labels[0], 0.1), Axis.around(xy[:, 1], labels[1], 0.1)
-        )
+        x, y = Axis.around(xy[:, 0], labels[0], 0.1), Axis.around(xy[:, 1], labels[1], 0.1)
         exact = table.shape[1] <= 2 and not precomputed
         if table.shape[1] == 1:
-            x = Axis.around(xy[:, 0], labels[0], 0.1)
-            y = Axis(-(x.stop - x.start) / 4, (x.stop - x.start) / 4, ticks=())
-        elif not exact:
+            y = Axis(-x.length / 4, x.length / 4, ticks=())
+        else:  # a pleasant shape, when the units are equally long
+            x, y = x.stretched_to(y.length * TALLEST), y.stretched_to(x.length / WIDEST)
+        if not exact:
             x, y = replace(x, ticks=()), replace(y, ticks=())
-        names = row_names(X) if names is None else [str(name) for name in matched_by_name(names, X)]
-        if names is not None and len(names) != len(xy):
-            raise ValueError(f"There are {len(names)} names for {len(xy)} objects.")
-        return cls(xy, x, y, project, exact, names, values)
+        return cls(xy, x, y, project, exact, names_of(names, X, len(xy)) or None, values)
 
     @classmethod
     def by_metric(cls, X: Data, metric: object, names: Sequence[str] | None = None) -> Self:
@@ -136,6 +134,16 @@ def unpacked(X: Any) -> Any:
     return X.toarray() if issparse(X) else X
 
 
+def names_of(names: Names, like: Data, n: int) -> list[str]:
+    """The names that were given, or else those of the table's rows, if it has any."""
+    if names is None or names is False:
+        return (row_names(like) or []) if names is None else []
+    texts = [str(name) for name in matched_by_name(names, like)]
+    if len(texts) != n:
+        raise ValueError(f"There are {len(texts)} names for {n} objects.")
+    return texts
+
+
 def are_names(names: Sequence[str] | None) -> bool:
     """False for row numbers, such as those that are left after dropping or shuffling rows."""
     return not all(name.isdigit() for name in names or ())
@@ -183,16 +191,6 @@ def _scaling_map(distances: Matrix) -> Matrix:
     products -= products.mean(axis=1, keepdims=True)
     values, directions = _leading_directions(products)
     return directions * np.sqrt(values)
-
-
-def _balanced(x: Axis, y: Axis) -> tuple[Axis, Axis]:
-    """Axes that make a picture of a pleasant shape when their units are equally long."""
-    width, height = x.stop - x.start, y.stop - y.start
-    more_x, more_y = max(0, height * TALLEST - width) / 2, max(0, width / WIDEST - height) / 2
-    return (
-        replace(x, start=x.start - more_x, stop=x.stop + more_x),
-        replace(y, start=y.start - more_y, stop=y.stop + more_y),
-    )
 
 
 def _widened(axis: Axis, values: Matrix) -> Axis:

@@ -15,7 +15,7 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import issparse
 
-MOST_NUMBERS = 8  # of a list or an array, beside a line
+MOST_ITEMS = 8  # of a list or an array, beside a line
 VIZ = str(Path(__file__).parent)
 
 
@@ -171,13 +171,13 @@ def brief(value: Any, depth: int = 0) -> str:
     if isinstance(value, str):
         return repr(value if len(value) <= 20 else value[:19] + "…")
     if (issparse(value) or isinstance(value, np.ndarray)) and value.ndim > 1:
-        large = issparse(value) or value.size > MOST_NUMBERS
+        large = issparse(value) or value.size > MOST_ITEMS
         return "×".join(map(str, value.shape)) + " matrix" if large else brief(value.tolist())
     if isinstance(value, np.ndarray) and value.ndim == 0:
         return brief(value.item(), depth)
     if not isinstance(value, np.ndarray | list | tuple) or depth > 1:
         return ""
-    long = len(value) > MOST_NUMBERS
+    long = len(value) > MOST_ITEMS
     items = [brief(item, depth + 1) for item in value[: 4 if long else None]]
     listed = ", ".join(items + [f"… {len(value):,} in all"] * long)
     return "" if not all(items) else f"({listed})" if isinstance(value, tuple) else f"[{listed}]"

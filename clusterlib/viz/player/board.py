@@ -30,7 +30,7 @@ class Board:
 
     def after(self, tool: str, path: Matrix, rng: np.random.Generator) -> Self:
         """The board after the pointer was pressed, moved along `path` and released."""
-        reach = REACH[tool] * (self.x.stop - self.x.start)
+        reach = REACH[tool] * self.x.length
         if tool == "erase":
             gaps = cdist(self.points, _evenly_along(path, reach / 4)).min(axis=1)
             return replace(self, points=self.points[gaps > reach])

@@ -59,17 +59,12 @@ class Control:
     def starting_at(cls, name: str, values: Sequence[Any], value: Any) -> Self:
         """A control that offers `value` too, and starts there."""
         offered = [other for other in values if _identity(other) != _identity(value)]
-        identities = [_identity(other) for other in values]
-        if _identity(value) in identities:
-            place = identities.index(_identity(value))
-        else:
-            numbers = [other for other in offered if isinstance(other, Real)]
-            smaller = sum(other < value for other in numbers) if isinstance(value, Real) else None
-            place = 0 if smaller is None else len(offered) - len(numbers) + smaller
+        place = 0
+        if len(offered) < len(values):
+            place = [_identity(other) for other in values].index(_identity(value))
+        elif isinstance(value, Real):
+            place = sum(not isinstance(other, Real) or other < value for other in offered)
         return cls(name, [*offered[:place], value, *offered[place:]], place)
-
-    def moved_to(self, value: Any) -> Self:
-        return self.starting_at(self.name, self.values, value)
 
     @property
     def texts(self) -> list[str]:
@@ -82,6 +77,10 @@ class Control:
         if len(numbers) < FEWEST_ON_A_SLIDER or not all(isinstance(n, Real) for n in numbers):
             return False
         return all(smaller < larger for smaller, larger in pairwise(numbers))
+
+
+def chosen_places(controls: Sequence[Control]) -> tuple[int, ...]:
+    return tuple(control.chosen for control in controls)
 
 
 def values_at(controls: Sequence[Control], places: Sequence[int]) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 
 from ...core.arrays import Indices, Labels, Matrix
+from ...core.copies import distinct_rows
 from ..marks import INK, SQUARE, Points
 from ..panels import number
 from ..run import built
@@ -106,9 +107,8 @@ def _phases(shots: Sequence[Shot]) -> Iterator[Phase]:
 
 def _canonical(labels: Labels) -> Labels:
     """Clusters numbered in order of their first member; -1 stays."""
-    inside, canonical = labels >= 0, np.full(len(labels), -1, dtype=np.int16)
-    _, firsts, places = np.unique(labels[inside], return_index=True, return_inverse=True)
-    canonical[inside] = np.argsort(np.argsort(firsts))[places]
+    canonical = np.full(len(labels), -1, dtype=np.int16)
+    canonical[labels >= 0] = distinct_rows(labels[labels >= 0, None]).place
     return canonical  # type: ignore[return-value]
 
 

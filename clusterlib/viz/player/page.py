@@ -15,7 +15,7 @@ def static(*names: str) -> str:
 
 
 def script(*more: str) -> str:
-    parts = "unpack points draw motion code pointing quiz menus board player"
+    parts = "elements unpack points draw motion code pointing quiz menus board player"
     return static(*(f"{part}.js" for part in parts.split()), *more)
 
 

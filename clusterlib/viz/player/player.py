@@ -4,20 +4,19 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
-import numpy as np
-
 from ...files.writing import write_whole
 from ..render.payload import pack
-from ..render.saving import as_gif, as_pdf, as_png, as_svg
+from ..render.saving import WRITERS, as_png, check_page
 from ..run import Run, record
 from ..scene import Scene, Shot
 from . import page
-from .controls import Control, as_menus, for_browser, prepared, values_at
+from .controls import Control, as_menus, chosen_places, for_browser, prepared, values_at
 from .snapshot import with_present_variables
 
 Story = Callable[..., Iterable[Shot]]
@@ -28,12 +27,12 @@ OFFLINE = "CLUSTERLIB_OFFLINE"  # set while a notebook is exported, when no kern
 class Player:
     """Steps through scenes. With controls, `story` is a function of the controls' values."""
 
-    _without_python = ""  # a note for readers of an export
+    _without_python = ""  # for readers of an export, if it needs Python for more than controls
 
     def __init__(self, story: Iterable[Shot] | Story, controls: Sequence[Control] = ()) -> None:
-        self._story: Story = story if callable(story) else lambda: story
+        self._story: Story = story if callable(story) else partial(list, list(story))
         self.controls = list(controls)
-        self._chosen = {control.name: control.values[control.chosen] for control in controls}
+        self._chosen = values_at(controls, chosen_places(controls))
         self.run = record(self._story(**self._chosen))
 
     def __len__(self) -> int:
@@ -65,21 +64,13 @@ class Player:
         `size` is the width and height in inches, and `dpi` the pixels in an inch.
         """
         path = Path(path).expanduser()
-        _check_page(size, dpi)
-        writers: dict[str, Callable[..., bytes]] = {
-            ".html": self._as_html,
-            ".gif": as_gif,
-            ".pdf": as_pdf,
-            ".png": as_png,
-            ".svg": as_svg,
-        }
-        if path.suffix.lower() not in writers:
+        check_page(size, dpi)
+        writers: dict[str, Callable[..., bytes]] = {".html": self._as_html, **WRITERS}
+        if not (write := writers.get(path.suffix.lower())):
             raise ValueError(f"Cannot write {path.name!r}: end the name in {', '.join(writers)}.")
         if not path.parent.is_dir():  # said at once, since drawing a GIF takes a while
             raise FileNotFoundError(f"There is no folder {path.parent} to write {path.name!r} in.")
-        write_whole(
-            path, writers[path.suffix.lower()](self.run, None if size is None else tuple(size), dpi)
-        )
+        write_whole(path, write(self.run, None if size is None else tuple(size), dpi))
 
     def widget(self) -> Any:
         """The player as an ipywidgets box, for use in a layout of your own."""
@@ -99,15 +90,14 @@ class Player:
         places = tuple(request["chosen"])
         return pack({places: self.rerun(**values_at(self.controls, places))})
 
-    def _packed(self) -> str:
+    def _packed(self, **more: Any) -> str:
         """The run that shows first. Python supplies the others."""
-        places = tuple(control.chosen for control in self.controls)
-        return pack({places: self.run}, for_browser(self.controls))
+        return pack({chosen_places(self.controls): self.run}, for_browser(self.controls), **more)
 
     def _with_choices(self) -> str:
         """The packed runs for the main controls, so that they switch without a kernel."""
         controls, combinations = prepared(self.controls)
-        first = tuple(control.chosen for control in controls)
+        first = chosen_places(controls)
         runs = {
             places: self.run if places == first else self.rerun(**values_at(controls, places))
             for places in combinations
@@ -119,15 +109,11 @@ class Player:
 
         return Screen(self.answer, packed=self._packed())
 
-    @property
-    def _needs_python(self) -> bool:
-        return bool(self.controls)
-
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         if os.environ.get(OFFLINE):
             return {"text/html": page.element(self._with_choices(), repr(self))}, {}
         address = ""
-        if self._needs_python and outputs_reach_python():
+        if (self.controls or self._without_python) and outputs_reach_python():
             from .widget import Line
 
             address = Line(self.answer, address=uuid4().hex).address
@@ -144,13 +130,6 @@ class Player:
             raise ValueError("An .html page fits its window, so it takes no size or dpi.")
         body = page.element(self._with_choices(), repr(self), as_png(run))
         return page.document(body, repr(self)).encode()
-
-
-def _check_page(size: Any, dpi: float | None) -> None:
-    if size is not None and not (np.shape(size) == (2,) and all(1 <= side <= 60 for side in size)):
-        raise ValueError(f"size is (width, height) in inches, each from 1 to 60, not {size!r}.")
-    if dpi is not None and not 20 <= dpi <= 1200:
-        raise ValueError(f"dpi is the pixels in an inch, from 20 to 1200, not {dpi!r}.")
 
 
 def outputs_reach_python() -> bool:

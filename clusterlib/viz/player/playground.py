@@ -14,17 +14,16 @@ import clusterlib
 from ...core.arrays import Data, Labels, Matrix
 from ...core.inputs import as_table
 from ...core.parameters import check_count
-from ..render.payload import pack
 from ..run import Run, built, record
 from ..scene import Axis, Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .board import MOST_POINTS, REACH, Board
-from .controls import Control, as_menus, described, for_browser, values_at
+from .controls import Control, as_menus, chosen_places, described, values_at
 from .models import as_models, parameters, takes_views, titles, varied
 from .player import OFFLINE, Player, outputs_reach_python
 
-MOST_SCENES = 30  # few enough to follow the hand at once
+SCENES_AT_HAND = 30  # few enough to follow the hand at once
 SHAPE = 1.25  # the board's width over its height
 # The methods that start from centres: the parameter that takes them, and the one that counts them.
 STARTS = {
@@ -32,6 +31,7 @@ STARTS = {
     "ConstrainedKMeans": ("init", "n_clusters"),
     "GaussianMixture": ("means_init", "n_components"),
 }
+SETTLED_BY_STARS = ("init", "init_params", "n_init", "random_state")
 COUNTS = {"n_clusters", "n_components"}
 
 
@@ -52,15 +52,12 @@ class Playground(Player):
     def __init__(
         self, models: list[Any], board: Board, offered: Mapping[str, Sequence[Any]] | None
     ) -> None:
+        self.board = board
         self.models, self._offered = models, offered
         self._sample = board.points if len(board.points) > 9 else _blobs()
         self._rng = np.random.default_rng(0)
         self._history: list[State] = []
         self._show(State(_with_own_start(board, models[0])))
-
-    @property
-    def board(self) -> Board:
-        return self._shown
 
     @property
     def points(self) -> Matrix:
@@ -109,19 +106,19 @@ class Playground(Player):
         self._history.append(state)
         given = self.models[state.method]
         own = parameters(varied(given, dict(state.values)))
-        self._start, self._count = STARTS.get(type(given).__name__, ("", ""))
         offered = self._offered
         if offered is None:
-            fixed = {"init", "init_params", "n_init", "random_state"} if self._start else set()
+            fixed = SETTLED_BY_STARS if any(_start_of(given)) else ()
             usual = default_controls(given, self._sample)
             offered = {name: values for name, values in usual.items() if name not in fixed}
-        self.controls = [
-            Control.starting_at(name, values, parameters(given)[name]).moved_to(own[name])
+        menus = (
+            Control.starting_at(name, values, parameters(given)[name])
             for name, values in offered.items()
             if name in own
-        ]
-        self._chosen = {control.name: control.values[control.chosen] for control in self.controls}
-        self.model, self._shown, self.labels, self.run = self._played({})
+        )
+        self.controls = [Control.starting_at(m.name, m.values, own[m.name]) for m in menus]
+        self._chosen = values_at(self.controls, chosen_places(self.controls))
+        self.model, self.board, self.labels, self.run = self._played({})
 
     def rerun(self, **values: Any) -> Run:
         return self._played(values)[-1]
@@ -129,9 +126,9 @@ class Playground(Player):
     def _played(self, values: dict[str, Any]) -> tuple[Any, Board, Labels | None, Run]:
         state = self._history[-1]
         model = varied(self.models[state.method], {**state.values, **values})
-        board = state.board.with_centres(parameters(model).get(self._count, 0))
-        if self._start:
-            model = varied(model, {self._start: board.centres})
+        start, count = _start_of(model)
+        board = state.board.with_centres(parameters(model).get(count, 0))
+        model = varied(model, {start: board.centres})
         try:
             if len(board.points) < 2:
                 raise ValueError("Click or spray to add points.")
@@ -142,7 +139,7 @@ class Playground(Player):
         labels = _final_labels(shots)
         note = f" The board is full at {MOST_POINTS:,} points." * (len(board.points) == MOST_POINTS)
         beside = partial(_beside, board.panel(labels), note)
-        run = record((partial(beside, shot) for shot in shots), MOST_SCENES)
+        run = record((partial(beside, shot) for shot in shots), SCENES_AT_HAND)
         return model, board, labels, run
 
     def _answer(self, request: dict[str, Any]) -> str:
@@ -159,15 +156,9 @@ class Playground(Player):
                 self.update(**values_at(self.controls, places))
         return self._packed()
 
-    def _packed(self) -> str:
-        places = tuple(control.chosen for control in self.controls)
+    def _packed(self, **more: Any) -> str:
         methods = {"options": titles(self.models), "chosen": self._history[-1].method}
-        board = {"tools": REACH, "methods": methods}
-        return pack({places: self.run}, for_browser(self.controls), board=board)
-
-    @property
-    def _needs_python(self) -> bool:
-        return True
+        return super()._packed(board={"tools": REACH, "methods": methods})
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         bundle, metadata = super()._repr_mimebundle_()
@@ -177,8 +168,12 @@ class Playground(Player):
         return view | bundle, for_host | metadata
 
 
+def _start_of(model: Any) -> tuple[str, str]:
+    return STARTS.get(type(model).__name__, ("", ""))
+
+
 def _with_own_start(board: Board, model: Any) -> Board:
-    start: Any = parameters(model).get(STARTS.get(type(model).__name__, ("", ""))[0])
+    start: Any = parameters(model).get(_start_of(model)[0])
     return replace(board, centres=as_table(start)) if np.ndim(start) == 2 else board
 
 
@@ -222,8 +217,8 @@ def _check(models: list[Any]) -> None:
         own = parameters(model)
         if takes_views(model) or "precomputed" in map(described, own.values()):
             raise ValueError(f"The board holds points, which {model!r} does not take.")
-        if type(model).__name__ in STARTS:
-            start, count = STARTS[type(model).__name__]
+        start, count = _start_of(model)
+        if start:
             check_count(count, own[count])
             if np.ndim(own[start]) == 2 and np.shape(own[start])[1] != 2:
                 raise ValueError(f"On the board, the centres in {start} need two columns.")
@@ -235,13 +230,8 @@ def _axes(X: Data, points: Matrix) -> tuple[Axis, Axis]:
         x, y = points[0] if len(points) else (5, 4)
         return Axis(x - 5, x + 5), Axis(y - 4, y + 4)
     stage = Stage.of(X)
-    height = 1.15 * max(stage.y.stop - stage.y.start, (stage.x.stop - stage.x.start) / SHAPE)
-    return _resized(stage.x, SHAPE * height), _resized(stage.y, height)
-
-
-def _resized(axis: Axis, length: float) -> Axis:
-    middle = (axis.start + axis.stop) / 2
-    return replace(axis, start=middle - length / 2, stop=middle + length / 2)
+    height = 1.15 * max(stage.y.length, stage.x.length / SHAPE)
+    return stage.x.stretched_to(SHAPE * height), stage.y.stretched_to(height)
 
 
 def _blobs() -> Matrix:

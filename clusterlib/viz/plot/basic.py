@@ -15,8 +15,8 @@ from ..marks import GREY
 from ..panels import bars_panel, curves_panel, height_for, image_panel, matrix_panel
 from ..player.own_code import as_centres
 from ..scene import Axis, Objects
-from ..stage import Stage, are_names, unpacked
-from .groups import Names, groups_of, names_of
+from ..stage import Names, Stage, are_names, names_of, unpacked
+from .groups import groups_of
 from .objects import objects_panel
 
 MOST_NUMBERED = 20  # rows or columns of a matrix that have numbers for names
@@ -37,7 +37,7 @@ def scatter(
     legend: bool = True,
 ) -> Figure:
     """The objects, by cluster. `equal=False` stretches each axis."""
-    stage = Stage.of(X, None if names is False else names, precomputed)
+    stage = Stage.of(X, names, precomputed)
     n = len(stage.xy)
     groups = None if labels is None else groups_of(labels, X, n)
     colours = groups.colours if groups else np.full(n, GREY)
@@ -47,10 +47,7 @@ def scatter(
     if (stars := as_centres(centres, as_numbers(X).shape[1])) is not None:
         panel = panel.plus(stage.stars(stars, colours))
     if not equal:
-        x, y = (
-            Axis.around(stage.xy[:, 0], stage.x.label),
-            Axis.around(stage.xy[:, 1], stage.y.label),
-        )
+        x, y = map(Axis.around, stage.xy.T, [stage.x.label, stage.y.label])
         panel = replace(panel, x=x, y=y, equal=False)
     if not ticks:
         panel = panel.without_ticks()
@@ -59,12 +56,7 @@ def scatter(
 
 @takes_ax
 def matrix(
-    values: Data,
-    title: str = "",
-    caption: str = "",
-    *,
-    names: Names = None,
-    **more: Any,
+    values: Data, title: str = "", caption: str = "", *, names: Names = None, **more: Any
 ) -> Figure:
     """Shaded cells, with numbers if few. Also takes `column_names`, `highlight` and `digits`."""
     dense = unpacked(values)
@@ -90,13 +82,7 @@ def _own_names(index: Iterable[object]) -> list[str]:
 
 
 @takes_ax
-def curves(
-    x: ArrayLike,
-    y: Data,
-    title: str = "",
-    caption: str = "",
-    **more: Any,
-) -> Figure:
+def curves(x: ArrayLike, y: Data, title: str = "", caption: str = "", **more: Any) -> Figure:
     """One curve, or several by name. Also takes `x_label`, `y_label`, `highlight`, `from_zero`."""
     y = matched_by_name(y, x)
     named = {str(name): y[name] for name in y} if hasattr(y, "columns") else y

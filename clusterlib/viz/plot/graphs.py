@@ -9,9 +9,9 @@ from ...embedding import spectrum as lowest
 from ...graphs import symmetrised
 from ..figure import Figure, takes_ax
 from ..marks import GREY
-from ..stage import Stage
+from ..stage import Names, Stage, names_of
 from ..stories.graph_pictures import cut_edges, edges, graph_stage, painted, spectrum_panel
-from .groups import Names, groups_of, names_of
+from .groups import groups_of
 from .objects import objects_panel
 
 

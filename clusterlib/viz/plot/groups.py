@@ -1,19 +1,16 @@
 """A user's labels and names, as colours, a legend and texts."""
 
 import re
-from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Data, Labels
-from ...core.names import matched_by_name, row_names
+from ...core.names import matched_by_name
 from ..marks import GREY
 from ..render.theme import CLUSTER_COLOURS, CLUSTER_SHAPES
 
 MOST_GROUPS = CLUSTER_COLOURS * CLUSTER_SHAPES  # that all look different
-
-Names: TypeAlias = Sequence[str] | Literal[False] | None  # None: the table's own. False: none
 
 
 class Groups(NamedTuple):
@@ -73,12 +70,3 @@ def _reading_order(label: int | str | None) -> tuple[object, ...]:
     if isinstance(label, str):
         return 1, re.sub(r"\d+", lambda digits: digits[0].zfill(20), label), label
     return 0, label
-
-
-def names_of(names: Names, like: Data, n: int) -> list[str]:
-    """The names that were given, or else those of the table's rows, if it has any."""
-    if names is None or names is False:
-        return (row_names(like) or []) if names is None else []
-    if len(names) != n:
-        raise ValueError(f"There are {len(names)} names for {n} objects.")
-    return [str(name) for name in matched_by_name(names, like)]

@@ -19,8 +19,8 @@ from ..marks import FAINT, INK, Boxes, Cells, Mark, Points, Segments
 from ..panels import height_for
 from ..render.theme import CLUSTER_COLOURS
 from ..scene import Axis, ColourBar, Objects, Panel
-from ..stage import are_names, unpacked
-from .groups import Groups, Names, groups_of, names_of
+from ..stage import Names, are_names, names_of, unpacked
+from .groups import Groups, groups_of
 
 TREE, STRIP = 0.2, 0.05  # their depths, as shares of the table's side
 MOST_NUMBERED = 30  # rows or columns that have no names

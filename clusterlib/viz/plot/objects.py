@@ -7,8 +7,8 @@ from ..marks import Mark, Text
 from ..render.tags import FEW_TAGS
 from ..render.text import told_apart
 from ..scene import Objects, Panel
-from ..stage import MOST_NAMES, Stage, are_names
-from .groups import Groups, Names
+from ..stage import MOST_NAMES, Names, Stage, are_names
+from .groups import Groups
 
 MOST_TAGS = 100
 LONGEST_TAG = 28

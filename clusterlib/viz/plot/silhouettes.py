@@ -9,8 +9,8 @@ from ..figure import Figure, takes_ax
 from ..marks import GREY, HIGHLIGHT, Boxes, Curve, Mark, Segments, Text
 from ..panels import height_for, number
 from ..scene import Axis, Objects, Panel
-from ..stage import are_names
-from .groups import Names, groups_of, names_of
+from ..stage import Names, are_names, names_of
+from .groups import groups_of
 
 MOST_BARS = 60  # beyond this, each cluster is one filled outline
 

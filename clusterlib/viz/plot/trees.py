@@ -14,8 +14,8 @@ from ..marks import INK, Boxes, Mark, Points
 from ..panels import MOST_ROWS, height_for
 from ..render.theme import CLUSTER_COLOURS
 from ..scene import Objects, Panel
-from ..stage import are_names
-from .groups import Groups, Names, groups_of, names_of
+from ..stage import Names, are_names, names_of
+from .groups import Groups, groups_of
 
 MOST_UPRIGHT = 56  # names along a dendrogram that fills the page
 

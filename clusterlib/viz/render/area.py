@@ -48,7 +48,7 @@ class Area:
 
     def with_equal_units(self) -> Self:
         """The largest centred part in which a unit is as wide as it is high."""
-        across, up = abs(self.x.stop - self.x.start), abs(self.y.stop - self.y.start)
+        across, up = self.x.length, self.y.length
         unit = min((self.right - self.left) / across, (self.bottom - self.top) / up)
         left = (self.left + self.right - unit * across) / 2
         top = (self.top + self.bottom - unit * up) / 2

@@ -89,7 +89,7 @@ def _room(frame: Frame) -> Room:
     across = area.with_equal_units() if frame.equal else area
     room = min(right - left, 1.15 * (across.right - across.left))
     if len(x_ticks.at) > 1:  # they may stand along a part of the axis only
-        room *= min(1, 1.2 * np.ptp(x_ticks.at) / abs(x.stop - x.start) + 1 / len(x_ticks.at))
+        room *= min(1, 1.2 * np.ptp(x_ticks.at) / x.length + 1 / len(x_ticks.at))
     upright = x.ticks is not None and len(x_ticks.at) * (x_ticks.width + 4) > room > 0
     below = min(x_ticks.width + 8, 0.4 * height) if upright else LINE * bool(x_ticks.texts)
     if upright and x_ticks.width:
@@ -130,10 +130,9 @@ def _ticks(frame: Frame, band: Band) -> tuple[Ticks, Ticks]:
 
 
 @lru_cache(maxsize=256)
-def fit_axes(frame: Frame, band: Band | None = None) -> Surround:
+def fit_axes(frame: Frame, band: Band) -> Surround:
     """The plotting area, and the marks that surround it."""
     (width, height), x, y = frame.size, frame.x, frame.y
-    band = band or shared_band((frame,))
     room, area, (x_ticks, y_ticks) = _room(frame), _area(frame, band), _ticks(frame, band)
     middle, centre = (area.top + area.bottom) / 2, (area.left + area.right) / 2
     marks: list[Mark | Raster] = []

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 
 from ..marks import GREY, Cells, Mark, Text
+from ..panels import counted
 from ..scene import Objects, Panel, Scene
 from .area import Area
 from .axes import LINE, NOTE_SIZE, Band, Frame, fit_axes, heading, legend_rows, shared_band
@@ -17,12 +18,14 @@ from .tags import fitted
 
 FULL_WIDTH, HALF_WIDTH, WIDEST_PANEL = 1000, 460, 680
 
+Size: TypeAlias = tuple[int, int]
+
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
     """One panel, ready to draw. `inside` is clipped to the area; `outside` goes on top."""
 
-    size: tuple[int, int]
+    size: Size
     area: Area
     inside: list[Placed]
     surround: list[Placed]  # the frame, ticks, title and legend
@@ -48,9 +51,6 @@ class Layout:
     _placed: dict[tuple[Mark | Raster, Area | None], list[Placed]] = field(default_factory=dict)
     _unwritten: dict[tuple[Mark, Area], int] = field(default_factory=dict)
 
-    def rows(self, scene: Scene) -> Picture:
-        return self.pictures([scene])[0]
-
     def pictures(self, scenes: Sequence[Scene], beside_code: bool = False) -> list[Picture]:
         """Rows of one kind are fitted together, so that no panel shifts from step to step."""
         plans = [(_beside_code if beside_code else _planned)(scene) for scene in scenes]
@@ -60,13 +60,12 @@ class Layout:
         for plan in plans:
             for slots, row in plan:
                 alike.setdefault(slots, []).append(row)
-        fits = {slots: _fitted(slots, rows) for slots, rows in alike.items()}
-        return [[self._row(row, *fits[slots]) for slots, row in plan] for plan in plans]
+        fits = {slots: _sizes_and_bands(slots, rows) for slots, rows in alike.items()}
+        return [
+            [list(map(self._sheet, row, *fits[slots])) for slots, row in plan] for plan in plans
+        ]
 
-    def _row(self, panels: list[Panel], sizes: list[tuple[int, int]], band: Band) -> list[Sheet]:
-        return [self.sheet(panel, size, band) for panel, size in zip(panels, sizes, strict=True)]
-
-    def sheet(self, panel: Panel, size: tuple[int, int], band: Band | None = None) -> Sheet:
+    def _sheet(self, panel: Panel, size: Size, band: Band) -> Sheet:
         area, around, unwritten, foot = fit_axes(Frame.of(panel, size), band)
         placed = [part for mark in panel.marks for part in self._place(mark, area)]
         surround = [part for mark in around for part in self._place(mark, None)]
@@ -92,7 +91,7 @@ class Layout:
 
 
 def left_out(note: str, unwritten: int) -> str:
-    names = f"No room for {unwritten:,} name{'s' * (unwritten > 1)}" if unwritten else ""
+    names = f"No room for {counted(unwritten, 'name')}" if unwritten else ""
     return ". ".join(filter(None, [note, names]))
 
 
@@ -129,11 +128,8 @@ def _stretched(plan: Plan, width: float, height: float) -> Plan:
     across = width / max((sum(slots.widths) for slots, _ in plan), default=1)
     up = height / (sum(slots.height for slots, _ in plan) or 1)
     return [
-        (
-            s._replace(widths=tuple(int(w * across) for w in s.widths), height=int(s.height * up)),
-            row,
-        )
-        for s, row in plan
+        (Slots(number, tuple(int(w * across) for w in widths), int(tall * up), flexible), row)
+        for (number, widths, tall, flexible), row in plan
     ]
 
 
@@ -154,8 +150,8 @@ def _widths(row: list[Panel], filled: float) -> tuple[int, ...]:
     return tuple(int(per_share * panel.share) for panel in row)
 
 
-def _fitted(slots: Slots, rows: list[list[Panel]]) -> tuple[list[tuple[int, int]], Band]:
-    """The sizes and the band that suit each of these rows."""
+def _sizes_and_bands(slots: Slots, rows: list[list[Panel]]) -> tuple[list[Size], list[Band]]:
+    """For each column, those that suit all of these rows."""
     widths, columns = np.array(slots.widths, dtype=float), list(zip(*rows, strict=True))
     rigid = np.array([all(panel.equal for panel in column) for column in columns])
     if slots.flexible and rigid.sum() > 1:  # these share their room so as to be equally high
@@ -163,11 +159,11 @@ def _fitted(slots: Slots, rows: list[list[Panel]]) -> tuple[list[tuple[int, int]
         widths[rigid] = widths[rigid].sum() * shapes / shapes.sum()
     sizes = [(round(width), slots.height) for width in widths.tolist()]
     frames = {frame for row in rows for frame in map(Frame.of, row, sizes)}
-    return sizes, shared_band(frames)
+    return sizes, [shared_band(frames)] * len(sizes)
 
 
 def _shape(panel: Panel) -> float:
-    return abs((panel.x.stop - panel.x.start) / (panel.y.stop - panel.y.start))
+    return panel.x.length / panel.y.length
 
 
 def _snug_width(panel: Panel, height: int) -> int:

@@ -28,8 +28,8 @@ from .raster import raster, shades
 from .tags import fitted
 from .ticks import TICK_SIZE, spaced, ticks_of
 
-MOST_CELLS = 2000  # along one side: print has room for more than a screen
-LONGEST_TICK = 40
+MOST_IN_PRINT = 2000  # along one side: print has room for more than a screen
+LETTERS_IN_PRINT = 40  # of a tick
 MOST_INSIDE = 6  # entries of a legend; more stand beside the Axes
 
 
@@ -95,7 +95,7 @@ def _surround(panel: Panel, ax: Axes) -> None:
         if axis.whole:
             side.set_major_locator(MaxNLocator("auto", integer=True))
         if axis.ticks is not None:
-            ticks = ticks_of(axis, 0, LONGEST_TICK)
+            ticks = ticks_of(axis, 0, LETTERS_IN_PRINT)
             longest = sorted(ticks.texts, key=len)[-1:]  # it holds the room for all, for now
             side.set_ticks(ticks.at[: len(longest)], list(map(_plain, longest)))
     if panel.colour_bar:
@@ -106,7 +106,7 @@ def _surround(panel: Panel, ax: Axes) -> None:
 
 def _name_ticks(panel: Panel, ax: Axes) -> int:
     """Returns how many names there was no room for."""
-    x, y = (ticks_of(axis, 0, LONGEST_TICK) for axis in (panel.x, panel.y))
+    x, y = (ticks_of(axis, 0, LETTERS_IN_PRINT) for axis in (panel.x, panel.y))
     upright = False
     if panel.x.ticks:
         level = spaced(x, 0.85 * _area(panel, ax).scale[0], True, True)
@@ -141,7 +141,7 @@ def _add(mark: Mark, ax: Axes, area: Area) -> int:
             tag.set_in_layout(False)
         return unwritten
     if isinstance(mark, Cells | Image):
-        image = raster(mark, area, MOST_CELLS)
+        image = raster(mark, area, MOST_IN_PRINT)
         (left, top), (right, bottom) = area.units(image.xy)
         extent, aspect = (left, right, bottom, top), ax.get_aspect()
         ax.imshow(image.rgba, extent=extent, origin="upper", aspect=aspect, interpolation="none")

@@ -4,7 +4,6 @@ import json
 import zlib
 from base64 import b64encode
 from collections.abc import Mapping
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -43,7 +42,7 @@ class Packer:
     def __init__(self) -> None:
         self.layout = Layout(live=True)
         self.arrays, self.marks, self.sheets, self.texts = Pool(), Pool(), Pool(), Pool()
-        self.mark, self.objects = cache(self._mark), cache(self._objects)
+        self._seen: dict[Placed | tuple[Objects, Area], Any] = {}
 
     def run(self, run: Run) -> dict[str, Any]:
         pauses = [scene.pause for scene in run.scenes]
@@ -98,22 +97,21 @@ class Packer:
         with np.errstate(over="ignore"):
             return [self.arrays.place(values.astype("<f4").tobytes())]
 
-    def places(self, sheet: Sheet) -> dict[str, Any] | None:
-        """Where each object is: at a spot, or in the row of a matrix that is `band` pixels high."""
-        if sheet.matrix is None:
-            return sheet.objects and self.objects(sheet.objects, sheet.area)
-        rows = np.asarray(sheet.matrix.rows, dtype=float)
-        xy = np.c_[0 * rows, np.where(rows < 0, np.nan, rows)]
-        return self._objects(Objects(xy, in_rows=True), sheet.area)
-
-    def _objects(self, objects: Objects, area: Area) -> dict[str, Any]:
-        xy, names = area.pixels(objects.xy), objects.names
-        return {
-            "xy": self.numbers(np.where(np.isnan(xy), NOWHERE, xy), PRECISION["xy"]),
-            "names": None if names is None else self.column(np.array(names, dtype=object)),
-            "values": self.values(objects.values),
-            "band": max(0.01, round(abs(area.scale.item(1)), 2)) * objects.in_rows,
-        }
+    def objects(self, sheet: Sheet) -> dict[str, Any] | None:
+        """Where each object is: at a spot, or in a row that is `band` pixels high."""
+        objects, area = sheet.objects, sheet.area
+        if sheet.matrix is not None:
+            rows = np.asarray(sheet.matrix.rows, dtype=float)
+            objects = Objects(np.c_[0 * rows, np.where(rows < 0, np.nan, rows)], in_rows=True)
+        if objects and (objects, area) not in self._seen:
+            xy, names = area.pixels(objects.xy), objects.names
+            self._seen[objects, area] = {
+                "xy": self.numbers(np.where(np.isnan(xy), NOWHERE, xy), PRECISION["xy"]),
+                "names": None if names is None else self.column(np.array(names, dtype=object)),
+                "values": self.values(objects.values),
+                "band": max(0.01, round(abs(area.scale.item(1)), 2)) * objects.in_rows,
+            }
+        return objects and self._seen[objects, area]
 
     def question(self, question: Question, sheet: Sheet) -> dict[str, Any]:
         spots = (sheet.area.pixels(np.reshape(choice.xy, (-1, 2))) for choice in question.choices)
@@ -137,18 +135,20 @@ class Packer:
             "inside": list(map(self.mark, sheet.inside)),
             "surround": list(map(self.mark, sheet.surround)),
             "words": list(map(self.mark, sheet.words)),
-            "objects": self.places(sheet),
+            "objects": self.objects(sheet),
         }
         return self.sheets.place(packed)
 
-    def _mark(self, mark: Placed) -> int:
-        packed = {"kind": type(mark).__name__, **vars(mark)}
-        for name, precision in PRECISION.items():
-            if name in packed:
-                packed[name] = self.numbers(packed[name], precision)
-        if isinstance(mark, Raster):
-            packed["rgba"] = (self.arrays.place(mark.rgba.tobytes()), mark.rgba.shape[1])
-        return self.marks.place(packed)
+    def mark(self, mark: Placed) -> int:
+        if mark not in self._seen:
+            packed = {"kind": type(mark).__name__, **vars(mark)}
+            for name, precision in PRECISION.items():
+                if name in packed:
+                    packed[name] = self.numbers(packed[name], precision)
+            if isinstance(mark, Raster):
+                packed["rgba"] = (self.arrays.place(mark.rgba.tobytes()), mark.rgba.shape[1])
+            self._seen[mark] = self.marks.place(packed)
+        return self._seen[mark]
 
     def numbers(self, values: ArrayLike, precision: int) -> float | list[int]:
         """One number as itself; an array as [its place in the pool]."""

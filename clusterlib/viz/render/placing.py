@@ -7,12 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...core.arrays import Indices, Matrix
-from ..marks import CIRCLE, GREY, Boxes, Cells, Curve, Image, Mark, Points, Segments, Text
+from ..marks import CIRCLE, Boxes, Cells, Curve, Image, Mark, Points, Segments, Text
 from . import theme
 from .area import Area
 from .raster import Raster, raster
-
-MOST_SEGMENTS = 20_000
 
 Placed: TypeAlias = Points | Segments | Curve | Boxes | Text | Raster
 
@@ -38,26 +36,23 @@ def place(mark: Mark | Raster, area: Area | None) -> list[Placed]:
     elif isinstance(mark, Text):
         changes |= {"xy": xy + np.multiply(mark.offset, (1, -1)), "offset": 0}
     placed = type(mark)(**vars(mark) | changes)
-    match placed:
-        case Segments(arrow=True):
-            return [placed, *(replace(placed, xy=barb, dashed=False) for barb in _barbs(xy))]
-        case Segments() if len(xy) > MOST_SEGMENTS and area:
-            return _sampled(placed, area)
+    if isinstance(placed, Segments) and placed.arrow:
+        return [placed, *(replace(placed, xy=barb, dashed=False) for barb in _barbs(xy))]
     return [placed]
 
 
 def in_palette(colour: ArrayLike) -> Any:
-    return _wrapped(colour, theme.CLUSTER_COLOURS, len(theme.LIGHT))
+    return _listed_at(colour, theme.CLUSTER_COLOURS, len(theme.LIGHT))
 
 
 def shapes(numbers: ArrayLike, chosen: ArrayLike | None = None) -> Any:
     """A negative colour gives a circle; the one negative shape is the star."""
     if chosen is None:
         numbers = np.maximum(numbers, CIRCLE)
-    return _wrapped(numbers, theme.CLUSTER_SHAPES, len(theme.SHAPES))
+    return _listed_at(numbers, theme.CLUSTER_SHAPES, len(theme.SHAPES))
 
 
-def _wrapped(numbers: ArrayLike, for_clusters: int, in_all: int) -> int | Indices:
+def _listed_at(numbers: ArrayLike, for_clusters: int, in_all: int) -> int | Indices:
     """Places in a list whose first entries the clusters share. Negative ones count from the end."""
     if isinstance(numbers, int | np.integer):
         return int(numbers % (in_all if numbers < 0 else for_clusters))
@@ -79,14 +74,3 @@ def _barbs(xy: Matrix) -> list[Matrix]:
     back *= np.minimum(10 / np.maximum(abs(back), 1e-9), 0.6)
     ends = (back * np.exp(1j * angle) for angle in (-0.45, 0.45))
     return [np.stack([xy[:, 1], xy[:, 1] + np.c_[end.real, end.imag]], axis=1) for end in ends]
-
-
-def _sampled(lines: Segments, area: Area) -> list[Placed]:
-    count = len(np.asarray(lines.xy))
-    kept = np.random.default_rng(0).choice(count, MOST_SEGMENTS, replace=False)
-    per_line = {
-        name: np.asarray(value)[kept] for name, value in vars(lines).items() if np.ndim(value)
-    }
-    words = f"{MOST_SEGMENTS:,} of {count:,} lines drawn"
-    note = Text([(area.left + 6, area.bottom - 12)], [words], GREY, 14, "left", halo=True)
-    return [replace(lines, **per_line), *place(note, None)]  # type: ignore[arg-type]

@@ -100,8 +100,7 @@ def _picture(rows: Picture, width: float, page: Transform, scale: float) -> Iter
 
 
 def _sheet(sheet: Sheet, to_page: Transform, scale: float) -> Iterator[Artist]:
-    area = sheet.area
-    clip = TransformedBbox(Bbox([[area.left, area.top], [area.right, area.bottom]]), to_page)
+    clip = TransformedBbox(Bbox.from_extents(*sheet.area.edges), to_page)
     for mark in sheet.inside:
         for artist in artists(mark, to_page, scale):
             artist.set_clip_box(clip)

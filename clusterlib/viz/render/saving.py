@@ -1,11 +1,13 @@
 """A run as the bytes of a PNG, a GIF, a PDF or an SVG: the same bytes every time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from io import BytesIO
 from typing import Any
 
 import numpy as np
 from matplotlib import rc_context
+from matplotlib.figure import Figure
 
 from ..run import Run
 from . import poster
@@ -27,18 +29,13 @@ FOR_PRINT: Any = {
 
 def as_png(run: Run, size: Inches | None = None, dpi: float | None = None) -> bytes:
     if size or dpi:
-        return _printed(run, "png", size, dpi, {})
+        return _printed("png", {}, run, size, dpi)
     file = BytesIO()
-    figure = next(poster.figures([run.poster], [_words(run)]))
-    poster.pixels(figure).save(file, "png", compress_level=5)
+    poster.pixels(_poster(run, None)).save(file, "png", compress_level=5)
     return file.getvalue()
 
 
-def as_svg(run: Run, size: Inches | None = None, dpi: float | None = None) -> bytes:
-    return _printed(run, "svg", size, dpi, {"Date": None})
-
-
-def as_gif(run: Run, size: Inches | None = None, dpi: float | None = None) -> bytes:
+def _as_gif(run: Run, size: Inches | None, dpi: float | None) -> bytes:
     pictures, captions, pauses = zip(*_frames(run, size), strict=True)
     dpi = dpi or (poster.PIXELS_PER_INCH if size else None)
     first, *rest = (poster.pixels(each, dpi) for each in poster.drawn(pictures, captions, size))
@@ -47,7 +44,7 @@ def as_gif(run: Run, size: Inches | None = None, dpi: float | None = None) -> by
     return file.getvalue()
 
 
-def as_pdf(run: Run, size: Inches | None = None, dpi: float | None = None) -> bytes:
+def _as_pdf(run: Run, size: Inches | None, dpi: float | None) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages  # slow to load
 
     file = BytesIO()
@@ -57,19 +54,32 @@ def as_pdf(run: Run, size: Inches | None = None, dpi: float | None = None) -> by
     return file.getvalue()
 
 
-def _printed(
-    run: Run, kind: str, size: Inches | None, dpi: float | None, metadata: dict[str, None]
-) -> bytes:
+def _printed(kind: str, metadata: Any, run: Run, size: Inches | None, dpi: float | None) -> bytes:
     file = BytesIO()
     with rc_context(FOR_PRINT):
-        figure = next(poster.figures([run.poster], [_words(run)], size))
-        figure.savefig(file, format=kind, dpi=dpi or PRINT_DPI, metadata=metadata)
+        _poster(run, size).savefig(file, format=kind, dpi=dpi or PRINT_DPI, metadata=metadata)
     return file.getvalue()
 
 
-def _words(run: Run) -> str:
+WRITERS: dict[str, Callable[..., bytes]] = {
+    ".gif": _as_gif,
+    ".pdf": _as_pdf,
+    ".png": as_png,
+    ".svg": partial(_printed, "svg", {"Date": None}),
+}
+
+
+def check_page(size: Any, dpi: float | None) -> None:
+    if size is not None and not (np.shape(size) == (2,) and all(1 <= side <= 60 for side in size)):
+        raise ValueError(f"size is (width, height) in inches, each from 1 to 60, not {size!r}.")
+    if dpi is not None and not 20 <= dpi <= 1200:
+        raise ValueError(f"dpi is the pixels in an inch, from 20 to 1200, not {dpi!r}.")
+
+
+def _poster(run: Run, size: Inches | None) -> Figure:
     scene = run.poster
-    return f"{scene.caption} {scene.question.prompt}" if scene.question else scene.caption
+    words = f"{scene.caption} {scene.question.prompt}" if scene.question else scene.caption
+    return next(poster.figures([scene], [words], size))
 
 
 def _captions(run: Run) -> list[str]:

@@ -182,7 +182,7 @@ class Pictures:
 
 def patch(stage: Stage, members: Indices, colour: int, margin: float = 0.05) -> Curve:
     """A rounded area behind these objects. `margin` is a share of the picture's width."""
-    radius, origin = margin * (stage.x.stop - stage.x.start), stage.xy[0]
+    radius, origin = margin * stage.x.length, stage.xy[0]
     turn = np.linspace(0, 2 * np.pi, 24, endpoint=False)
     ring = np.c_[np.cos(turn), np.sin(turn)]
     around = ((stage.xy[members, None] - origin) / radius + ring).reshape(-1, 2)

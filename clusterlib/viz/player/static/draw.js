@@ -122,27 +122,16 @@ function drawSheet(canvas, data, index, palette, { rings = [], lit = [], motion,
   }
 }
 
-function make(tag, className, properties = {}, ...children) {
-  const element = Object.assign(document.createElement(tag), { className }, properties);
-  element.append(...children);
-  return element;
-}
-
-// Setting textContent inserts a node, and then JupyterLab's :has() rules restyle every ancestor.
-function write(element, text) {
-  const node = element.firstChild ?? element.appendChild(new Text());
-  if (node.data !== text) node.data = text;
-}
+const sheetSizes = (data, scene) => scene.rows.map((row) => row.map((index) => data.sheets[index].size));
 
 function sceneSize(data, scene) {
-  const sizes = scene.rows.map((row) => row.map((index) => data.sheets[index].size));
-  const widths = sizes.map((row) => row.reduce((sum, [width]) => sum + width, 0));
+  const sizes = sheetSizes(data, scene), widths = sizes.map((row) => row.reduce((sum, [width]) => sum + width, 0));
   return [Math.max(1, ...widths), sizes.reduce((sum, row) => sum + row[0][1], 0)];
 }
 
 // Gives `holder` one canvas for each sheet of the scene, and draws them.
 function drawScene(holder, data, scene, { rings, moving, ...options } = {}) {
-  const sizes = scene.rows.map((row) => row.map((index) => data.sheets[index].size));
+  const sizes = sheetSizes(data, scene);
   if (holder.dataset.sizes !== JSON.stringify(sizes)) {
     holder.dataset.sizes = JSON.stringify(sizes);
     // A refused choice has no picture. Its room is kept, so that the controls stay under the hand.

@@ -1,11 +1,5 @@
 // The parameters' menus and sliders. A run that the page does not hold is asked of Python.
 
-function menu(name, options, selectedIndex, onchange) {
-  const select = make("select", "", { onchange, ariaLabel: name }, ...options.map((text) => new Option(text)));
-  select.selectedIndex = selectedIndex;
-  return make("label", "", {}, name, select);
-}
-
 class Menus {
   // `line` gives the function that asks Python, if a kernel stands behind this player.
   constructor(player, line) {
