@@ -6,14 +6,12 @@ from itertools import count
 from typing import Any, Self
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import breadth_first_order
 
 from .core.arrays import Data, Indices, Labels, Matrix
 from .core.estimator import Estimator, last
 from .core.inputs import as_points
 from .core.names import row_names
-from .core.pairs import as_pairs
+from .core.pairs import as_pairs, listed, refuse_joined
 from .core.parameters import Count, Seed, random_generator
 from .distances import distances_between
 from .kmeans import KMeans, Step, vacancy
@@ -45,18 +43,9 @@ class Constraints:
 
     def check(self, costs: Matrix, names: Sequence[str] | None) -> None:
         """Refuse pairs that no clustering can obey, by name."""
-        (n_groups, k), apart, n = costs.shape, self.group[self.cannot_link], len(self.group)
-        name = [*map(repr, names or range(n))]
-        for i, j in self.cannot_link[np.equal(*apart.T)]:
-            graph = coo_array((np.ones(len(self.must_link)), tuple(self.must_link.T)), (n, n))
-            chain, towards_j = [i], breadth_first_order(graph, j, directed=False)[1]
-            while chain[-1] != j:
-                chain.append(towards_j[chain[-1]])
-            joined = f"must_link joins them: {_listed([name[row] for row in chain], ' - ')}"
-            raise ValueError(
-                f"cannot_link separates rows {name[i]} and {name[j]}, but "
-                f"{'that is one object' if i == j else joined}. Remove a pair."
-            )
+        (n_groups, k), apart = costs.shape, self.group[self.cannot_link]
+        name = [*map(repr, names or range(len(self.group)))]
+        refuse_joined(self.cannot_link[np.equal(*apart.T)], self.must_link, name)
         if n_groups < k:
             raise ValueError(
                 f"must_link joins the objects into {n_groups} group(s), too few for "
@@ -73,12 +62,8 @@ class Constraints:
             also = ", together with must_link" if len(self.must_link) else ""
             raise ValueError(
                 f"With n_clusters={k}, no clustering obeys the cannot_link pairs "
-                f"{_listed(pairs, ', ')}{also}. Ask for more clusters, or remove a pair."
+                f"{listed(pairs, ', ')}{also}. Ask for more clusters, or remove a pair."
             )
-
-
-def _listed(items: list[str], separator: str) -> str:
-    return separator.join(items if len(items) <= 8 else [*items[:7], "...", items[-1]])
 
 
 def constrained_lloyd(

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from numbers import Real
 from typing import Any, Self, TypeAlias
 
 import numpy as np
@@ -11,12 +10,13 @@ from scipy.sparse import diags_array, issparse
 from scipy.spatial.distance import cdist, pdist, squareform
 
 from .core.arrays import Data, Indices, Matrix, Rows, Vector
-from .core.inputs import as_points, as_rows, as_table
+from .core.inputs import as_rows, as_table
+from .core.measurable import as_measurable, check_exponent, check_overlap, own_distance
 from .core.memory import check_matrix_fits, check_memory
 from .core.names import in_column_order, named_like, row_name
-from .core.parameters import check_choice, check_positive
+from .core.parameters import check_choice
 from .core.precomputed import as_distances
-from .gower import check_overlap, gower, gower_scale
+from .gower import gower, gower_scale
 from .numerics.blocks import Block, symmetric_matrix
 from .numerics.euclidean import SquaredDistances, dense, squared_lengths
 
@@ -32,7 +32,7 @@ NO_MATRIX = "Use a sample of the rows, or KMeans, which needs no such matrix."
 def distances_between(A: Rows, B: Rows, metric: Metric = "euclidean", p: float = 2) -> Matrix:
     """Distances between checked rows. Subtracting first keeps them exact far from the origin."""
     if callable(metric):
-        return cdist(A, B, _checked(metric))
+        return cdist(A, B, partial(own_distance, metric))
     if metric == "correlation":  # the cosine distance of rows that are centred on their own means
         A, B = (rows - rows.mean(axis=1, keepdims=True) for rows in (A, B))
     if metric in ("cosine", "correlation"):
@@ -86,7 +86,9 @@ class Space:
     def of(cls, X: Data, metric: Metric = "euclidean", p: float = 2) -> Self:
         check_exponent(p, metric)
         if metric == "precomputed":
-            return cls(as_distances(X), metric, p, partial(as_measurable, metric=metric))
+            return cls(as_distances(X), metric, p, as_rows)
+        if not callable(metric):
+            check_choice("metric", metric, METRICS)
         if metric not in ("gower", "hamming"):
             return cls(as_measurable(X, metric), metric, p, partial(as_measurable, metric=metric))
         scaled = gower_scale(X, all_categories=metric == "hamming")
@@ -124,7 +126,7 @@ class Space:
     def matrix(self, alternative: str = NO_MATRIX) -> Matrix:
         check_matrix_fits(len(self), alternative)
         if callable(self.metric):
-            return squareform(pdist(self.table, _checked(self.metric)))
+            return squareform(pdist(self.table, partial(own_distance, self.metric)))
         return symmetric_matrix(len(self), self.block)
 
     def distances_from(self, Y: Data) -> Matrix:
@@ -140,34 +142,6 @@ class Space:
             both = np.vstack([others, self.table])
             check_overlap(both, lambda i: row_name(Y, i) if i < len(others) else "a row of X")
         return distances_between(others, self.table, self.metric, self.p)
-
-
-def check_exponent(p: float, metric: Metric) -> None:
-    if p != np.inf:  # which gives Chebyshev distance
-        check_positive("p", p)
-    if p != 2 and metric != "minkowski":
-        raise ValueError(f'p={p} has a meaning only with metric="minkowski".')
-
-
-def as_measurable(X: Data, metric: Metric) -> Rows:
-    """X as coordinates between which `metric` is defined."""
-    if not callable(metric):
-        check_choice("metric", metric, METRICS)
-    rows = as_rows(X) if metric in ("euclidean", "sqeuclidean", "cosine") else as_points(X)
-
-    def refuse(faulty: Any, cause: str) -> None:
-        if faulty.any():
-            row = row_name(X, int(faulty.argmax()))
-            raise ValueError(f"{str(metric).title()} distance is undefined for {row}: {cause}")
-
-    way_out = "Drop that row or choose another metric."
-    if metric == "cosine":
-        refuse((rows != 0).sum(axis=1) == 0, f"it is all zeros, so it has no direction. {way_out}")
-    if metric == "correlation":
-        refuse(np.ptp(rows, axis=1) == 0, f"its values are all equal. {way_out}")
-    if metric == "jaccard":
-        refuse(~np.isin(rows, (0, 1)).all(axis=1), "it holds more than 0 and 1. Pass X > 0.")
-    return rows
 
 
 def _directions(X: Rows) -> Rows:
@@ -186,19 +160,6 @@ def _minkowski(A: Matrix, B: Matrix, p: float) -> Matrix:
     unit = np.where(largest > 0, largest, 1)
     powers = sum((np.abs(a[:, None] - b) / unit) ** p for a, b in zip(A.T, B.T, strict=True))
     return largest * powers ** (1 / p)
-
-
-def _checked(metric: Callable[[Vector, Vector], float]) -> Callable[[Vector, Vector], float]:
-    def distance(x: Vector, y: Vector) -> float:
-        value = metric(x.copy(), y.copy())
-        if not (isinstance(value, Real | np.bool_) and 0 <= value < np.inf):
-            raise ValueError(
-                f"A distance is one finite number, 0 or more, but your metric gave {value!r} "
-                f"for {x} and {y}."
-            )
-        return float(value)
-
-    return distance
 
 
 def standardize(X: Data) -> Any:

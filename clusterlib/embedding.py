@@ -3,13 +3,13 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from .core.arrays import Data, Graph, Indices, Labels, Rows, Vector
+from .core.arrays import Data, Graph, Labels, Rows, Vector
 from .core.graph_inputs import check_weights
 from .core.parameters import check_count
 from .graphs import components, neighbour_graph, symmetrised
 from .laplacians import degrees, inverse_roots, laplacian
 from .numerics.eigen import Eigenpairs, lowest_eigenpairs
-from .numerics.neighbours import nearest_among, squared_distances_of_pairs
+from .numerics.neighbours import nearest_groups
 
 
 def spectrum(
@@ -58,25 +58,9 @@ def pooled(component: Labels, c: int, X: Rows | None = None) -> Labels:
     if X is None:
         return component.clip(max=c - 1)
     while (surplus := component.max() + 1 - c) > 0:
-        partner, gap = _nearest_components(X, component)
+        partner, gap = nearest_groups(X, component)
         cheapest = np.argsort(np.bincount(component) * gap, kind="stable")[: (surplus + 1) // 2]
         moves = np.zeros((len(partner), 1))
         moves[cheapest] = 1
         component = components(neighbour_graph(partner[:, None], moves))[component]
     return component
-
-
-def _nearest_components(X: Rows, component: Labels) -> tuple[Indices, Vector]:
-    """For each component, the nearest other one and the gap between them.
-
-    Two different numbers differ in some binary digit, so one search per digit meets every pair.
-    """
-    pairs = []
-    for digit in range(int(component.max()).bit_length()):
-        zeros, ones = (np.flatnonzero(component >> digit & 1 == bit) for bit in (0, 1))
-        pairs += [(zeros, nearest_among(X, zeros, ones)), (ones, nearest_among(X, ones, zeros))]
-    i, j = np.concatenate(pairs, axis=1)
-    gaps = np.sqrt(squared_distances_of_pairs(X, i, j))
-    order = np.argsort(gaps, kind="stable")
-    shortest = order[np.unique(component[i[order]], return_index=True)[1]]
-    return component[j[shortest]], gaps[shortest]

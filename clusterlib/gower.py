@@ -8,6 +8,7 @@ import numpy as np
 
 from .core.arrays import Data, Matrix, Vector
 from .core.id_columns import check_no_id_column
+from .core.measurable import as_frame, check_one_kind
 from .core.names import in_column_order
 
 
@@ -27,7 +28,7 @@ def gower_scale(X: Data, all_categories: bool = False) -> Callable[[Data], Matri
     Quantities and the ranks of ordered categories run from 0 to 1. Other categories become
     0, 1, 2, ..., which puts any two of them at least 1 apart.
     """
-    table = _as_frame(X)
+    table = as_frame(X)
     if not all_categories:
         quantities = table.select_dtypes("number", exclude="timedelta")
         check_no_id_column(quantities, quantities.to_numpy(float, na_value=np.nan))
@@ -37,7 +38,7 @@ def gower_scale(X: Data, all_categories: bool = False) -> Callable[[Data], Matri
 
 
 def _scaled(Y: Data, like: Any, scale: Callable[[Any, Any], Vector]) -> Matrix:
-    rows, p = _as_frame(in_column_order(Y, like)), like.shape[1]
+    rows, p = as_frame(in_column_order(Y, like)), like.shape[1]
     if rows.shape[1] != p:
         raise ValueError(f"Expected {p} column(s), not {rows.shape[1]}.")
     return np.column_stack([scale(rows.iloc[:, j], like.iloc[:, j]) for j in range(p)])
@@ -66,37 +67,3 @@ def _quantities(cells: Any, like: Any) -> Any:
 def _codes(cells: Any, like: Any) -> Vector:
     codes = {level: code for code, level in enumerate(like.dropna().unique())}
     return np.where(cells.isna(), np.nan, [codes.get(cell, -1) for cell in cells])
-
-
-def _as_frame(X: Data) -> Any:
-    import pandas as pd  # only here, so that fitting numbers need not load it
-
-    if isinstance(X, str) or hasattr(X, "tocsr") or not 0 < np.ndim(X) < 3 or not np.size(X):
-        raise TypeError("Expected a table with one row per object, such as a DataFrame.")
-    return pd.DataFrame(X).replace("", None).infer_objects()
-
-
-def check_one_kind(texts: Any) -> None:
-    """Refuse numbers with a stray word among them, since each would count as a category."""
-    is_number = texts.astype(str).str.fullmatch(r"[-+]?[\d.,]+(e[-+]?\d+)?") & texts.notna()
-    if texts.count() > is_number.sum() > texts.count() / 2:
-        row, cell = next(texts[texts.notna() & ~is_number].items())
-        raise ValueError(
-            f"Column {texts.name!r} holds numbers, but also {cell!r} in row {row!r}. Correct that "
-            'cell, or say that these are categories with .astype("category").'
-        )
-
-
-def check_overlap(scaled: Matrix, names: Callable[[int], str]) -> None:
-    """Refuse two rows that have no column in common, since they have no distance."""
-    patterns, first = np.unique(np.isfinite(scaled), axis=0, return_index=True)
-    if patterns.all(axis=0).any():
-        return
-    for pattern, row in zip(patterns, first, strict=True):
-        if not (shared := patterns @ pattern).all():
-            other = first[shared.argmin()]
-            cause = f"no column in common with {names(other)}" if pattern.any() else "no value"
-            raise ValueError(
-                f"There is no distance for {names(row)}: it has {cause}. Drop the emptiest rows, "
-                "for instance with table.dropna(thresh=...)."
-            )

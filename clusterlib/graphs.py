@@ -9,11 +9,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from .core.arrays import Data, Graph, Indices, Matrix, Rows, Vector
-from .core.copies import distinct_rows
 from .core.graph_inputs import as_square
+from .core.measurable import as_measurable
 from .core.memory import check_matrix_fits
 from .core.parameters import Count, Positive, check_arguments
-from .distances import Space, as_measurable, distances_between
+from .distances import Space, distances_between
 from .numerics.blocks import blocks
 from .numerics.components import components as components
 from .numerics.euclidean import squared_lengths
@@ -147,24 +147,6 @@ def adaptive_weights(costs: Matrix) -> Matrix:
 def covering_radius(near: Neighbours) -> float:
     """The smallest radius within which every object has all these neighbours."""
     return float(np.sqrt(near.squared_distances.max(initial=0)))
-
-
-def distinct_neighbours(X: Rows, k: int) -> Neighbours:
-    """The k nearest neighbours, where all the copies of a row count as one.
-
-    Otherwise a row with k copies would see nothing else, and be cut off from its cluster.
-    """
-    first, place, _ = distinct_rows(X)
-    check_edges_fit(len(place) * min(k, len(first)), "Ask for fewer neighbours.")
-    indices, squared = nearest_neighbours(X[first], k)
-    indices, squared = first[indices[place]], squared[place]
-    # The nearest neighbour of a copy is its original, and that of an original its first copy.
-    copies = np.flatnonzero(first[place] != np.arange(len(place)))
-    originals, earliest = np.unique(first[place[copies]], return_index=True)
-    rows, twins = np.r_[copies, originals], np.r_[first[place[copies]], copies[earliest]]
-    indices[rows] = np.c_[twins, indices[rows]][:, :-1]
-    squared[rows] = np.c_[0 * twins, squared[rows]][:, :-1]
-    return Neighbours(indices, squared)
 
 
 def unit_rows(M: Rows) -> Rows:

@@ -13,7 +13,8 @@ from .core.names import row_names
 from .core.parameters import Count, NonNegative, check_choice
 from .distance_table import DistanceTable
 from .distances import Metric, dissimilarity_matrix
-from .linkages import GEOMETRIC, LINKAGES, OwnLinkage, Update
+from .linkages import GEOMETRIC, LINKAGES, Update
+from .own_linkage import OwnLinkage
 from .trees import children, cut_by_count, cut_by_height
 
 

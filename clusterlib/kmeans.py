@@ -12,13 +12,13 @@ from numpy.random import Generator
 from .core.arrays import Data, Labels, Matrix, Rows, Vector
 from .core.copies import check_enough_rows
 from .core.estimator import Estimator, last
-from .core.inputs import as_rows
+from .core.inputs import as_centres, as_rows
 from .core.memory import check_memory
 from .core.parameters import Count, NonNegative, Seed, random_generator
 from .numerics.centres import RunningCentroids, squared_errors
 from .numerics.euclidean import SquaredDistances, dense
 from .numerics.nearest_centre import NearestCentre
-from .starts import SEEDINGS, Draw, NumberOfStarts, Start, best_of, count_starts, given_centres
+from .starts import SEEDINGS, Draw, NumberOfStarts, Start, best_of, count_starts
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class KMeans(Estimator[Draw | Step]):
         n, p = points.shape
         check_enough_rows(points, k)
         check_memory(k * p, "The centres", "Use fewer columns or clusters.")
-        init = init if isinstance(init, str) else given_centres(init, "init", X, k, p)
+        init = init if isinstance(init, str) else as_centres(init, "init", X, k, p)
         rng, n_init = random_generator(self.random_state), count_starts(self.n_init, n, fewest=10)
         return kmeans_steps(points, k, rng, init, n_init, self.max_iter, self.tol)
 

@@ -10,7 +10,7 @@ import numpy as np
 from .core.arrays import Data, Labels, Matrix, Vector
 from .core.copies import check_enough_rows, distinct_rows
 from .core.estimator import Estimator
-from .core.inputs import as_points
+from .core.inputs import as_centres, as_points
 from .core.memory import check_memory
 from .core.parameters import Count, NonNegative, Positive, Seed, check_count, random_generator
 from .gaussians import (
@@ -23,7 +23,6 @@ from .gaussians import (
     variance_floor,
 )
 from .mixture_starts import Clustering, Trial, around_means, fault_of, first_clusterings, likeliest
-from .starts import given_centres
 
 TRIAL_ROUNDS = 20  # enough to tell a good start from a bad one
 
@@ -92,7 +91,7 @@ class GaussianMixture(Estimator[Step]):
         shape, rng = self._shape(points), random_generator(self.random_state)
         if self.means_init is None:
             return self._search(points, shape, first_clusterings(rows, k, rng))
-        means = given_centres(self.means_init, "means_init", X, k, points.shape[1])
+        means = as_centres(self.means_init, "means_init", X, k, points.shape[1])
         return em_steps(points, around_means(points, means, shape), shape, self.max_iter, self.tol)
 
     def _search(self, X: Matrix, shape: Shape, clusterings: Iterator[Clustering]) -> Iterator[Step]:

@@ -20,7 +20,6 @@ from .graphs import (
     Similarity,
     components,
     covering_radius,
-    distinct_neighbours,
     graph_points,
     local_scales,
     similarity_graph,
@@ -30,6 +29,7 @@ from .graphs import (
 from .kmeans import Step, kmeans_steps
 from .laplacians import Laplacian
 from .numerics.eigen import Eigenpairs
+from .numerics.neighbours import distinct_neighbours
 from .starts import Draw
 
 

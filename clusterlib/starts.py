@@ -7,9 +7,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.random import Generator
 
-from .core.arrays import Data, Indices, Matrix, Rows, Vector
-from .core.inputs import as_table
-from .core.names import in_column_order
+from .core.arrays import Indices, Matrix, Rows, Vector
 from .core.parameters import Count
 from .numerics.euclidean import dense
 from .numerics.turns import ROUNDING
@@ -67,20 +65,6 @@ def draw(weights: Vector, count: int, rng: Generator) -> Indices:
     """Draw objects, with replacement and with chances in proportion to their weights."""
     totals = weights.cumsum()
     return totals.searchsorted((1 - rng.random(count)) * totals[-1])
-
-
-def given_centres(given: Data, name: str, X: Data, k: int, p: int) -> Matrix:
-    """The user's k starting centres, checked, with their p columns in the order of X's."""
-    try:
-        centres = as_table(in_column_order(given, like=X)).copy()
-    except ValueError as error:
-        raise ValueError(f"{name} must hold the centres' coordinates. {error}") from None
-    if centres.shape != (k, p):
-        raise ValueError(
-            f"{name} must have one row for each of the {k} centres and the data's {p} "
-            f"column(s), but it is {len(centres)} x {centres.shape[1]}."
-        )
-    return centres
 
 
 def count_starts(n_init: NumberOfStarts, n: int, fewest: int) -> int:

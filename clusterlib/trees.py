@@ -5,7 +5,6 @@ and the new size. Everything here is a loop, since a tree can be as deep as it h
 """
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 from scipy.spatial.distance import squareform
@@ -13,28 +12,8 @@ from scipy.spatial.distance import squareform
 from .core.arrays import Data, Indices, Labels, Matrix
 from .core.memory import check_matrix_fits
 from .core.parameters import check_n_clusters, check_positive
+from .core.precomputed import as_distances, as_tree
 from .distance_table import TIE
-from .distances import dissimilarity_matrix
-
-
-def as_tree(tree: Data) -> Matrix:
-    """The checked linkage matrix of a fitted AgglomerativeClustering, or such a matrix itself."""
-    if hasattr(tree, "fit") and not hasattr(tree, "linkage_matrix_"):
-        raise ValueError(f"{tree!r} has no tree. Pass a fitted AgglomerativeClustering.")
-    with suppress(TypeError, ValueError):  # not a table of numbers
-        tree = np.asarray(getattr(tree, "linkage_matrix_", tree), dtype=float)
-        if tree.ndim == 2 and tree.shape[1] == 4 and _is_tree(tree):
-            return tree
-    raise ValueError(
-        "This is not a tree of merges. Pass a fitted AgglomerativeClustering, or a linkage "
-        "matrix with a row (left, right, height, size) for each merge."
-    )
-
-
-def _is_tree(tree: Matrix) -> bool:
-    pairs, made = tree[:, :2], len(tree) + 1 + np.arange(len(tree))
-    each_once = np.array_equal(np.sort(pairs, axis=None), np.arange(pairs.size))
-    return each_once and bool((made > pairs.T).all() and ((tree >= 0) & (tree < np.inf)).all())
 
 
 def children(tree: Matrix) -> Indices:
@@ -118,7 +97,7 @@ def cophenetic_correlation(tree: Data, D: Data) -> float:
             f"The tree has {n} objects, so D must be their {n} x {n} dissimilarity matrix, but its "
             f"shape is {np.shape(D)}. For coordinates X, pass pairwise_distances(X)."
         )
-    D = dissimilarity_matrix(D, "precomputed")
+    D = as_distances(D)
     true, told = squareform(D), squareform(cophenetic_distances(tree))
     if len(true) == 0 or any(np.ptp(each) <= TIE * each.max() for each in (true, told)):
         raise ValueError(

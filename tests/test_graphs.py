@@ -11,12 +11,12 @@ from clusterlib.graphs import (
     GRAPHS,
     adaptive_weights,
     components,
-    distinct_neighbours,
     similarity_graph,
     symmetrised,
     unit_rows,
 )
 from clusterlib.laplacians import laplacian
+from clusterlib.numerics.neighbours import distinct_neighbours
 
 X = np.random.default_rng(0).normal(size=(40, 3))
 

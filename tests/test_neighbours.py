@@ -4,7 +4,7 @@ from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 
 from clusterlib.distances import Space
-from clusterlib.numerics.neighbours import nearest_among, nearest_neighbours
+from clusterlib.numerics.neighbours import nearest_groups, nearest_neighbours
 from clusterlib.numerics.within_radius import pairs_within
 
 
@@ -38,10 +38,12 @@ def test_a_duplicate_is_a_neighbour_but_the_object_itself_is_not():
 
 @pytest.mark.parametrize("form", [np.array, csr_array])
 @pytest.mark.parametrize("columns", [2, 20])
-def test_the_nearest_target_matches_brute_force(columns, form):
-    X, rows = np.random.default_rng(0).normal(size=(90, columns)), np.arange(90)
-    expected = 30 + cdist(X[:30], X[30:]).argmin(axis=1)
-    assert np.array_equal(nearest_among(form(X), rows[:30], rows[30:]), expected)
+def test_the_nearest_group_matches_brute_force(columns, form):
+    X, group = np.random.default_rng(0).normal(size=(90, columns)), np.arange(90) % 7
+    gaps = [[cdist(X[group == a], X[group == b]).min() for b in range(7)] for a in range(7)]
+    gaps += np.diag([np.inf] * 7)
+    partner, gap = nearest_groups(form(X), group)
+    assert np.array_equal(partner, gaps.argmin(axis=1)) and np.allclose(gap, gaps.min(axis=1))
 
 
 @pytest.mark.parametrize("n", [1, 2, 3])

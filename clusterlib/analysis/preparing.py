@@ -9,9 +9,10 @@ from numpy.random import Generator
 from ..core.arrays import Data, Labels, Mask, Matrix, Vector
 from ..core.id_columns import counts, is_id
 from ..core.inputs import as_numbers, as_points, unit_of
+from ..core.measurable import check_one_kind
 from ..distances import standardize
 from ..files.numerals import Column, Spelling
-from ..gower import check_one_kind, gower, gower_scale
+from ..gower import gower, gower_scale
 from ..numerics.blocks import blocks
 from ..numerics.svd import principal_components
 

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, issparse
 
 from .arrays import Data, Matrix, Rows
 from .id_columns import check_no_id_column
-from .names import column_name, row_name
+from .names import column_name, in_column_order, row_name
 
 LARGEST_VALUE = 1e150  # its square still fits in a float
 GOWER = 'To keep categories and empty cells, use metric="gower", for instance in KMedoids.'
@@ -168,6 +168,20 @@ def as_rows(X: Data) -> Rows:
             "infinite or too large to measure distances with. Correct it, or drop the row."
         )
     return rows
+
+
+def as_centres(given: Data, name: str, X: Data, k: int, p: int) -> Matrix:
+    """The user's k starting centres, checked, with their p columns in the order of X's."""
+    try:
+        centres = as_table(in_column_order(given, like=X)).copy()
+    except ValueError as error:
+        raise ValueError(f"{name} must hold the centres' coordinates. {error}") from None
+    if centres.shape != (k, p):
+        raise ValueError(
+            f"{name} must have one row for each of the {k} centres and the data's {p} "
+            f"column(s), but it is {len(centres)} x {centres.shape[1]}."
+        )
+    return centres
 
 
 def precision(X: Data) -> float:

@@ -4,6 +4,8 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import breadth_first_order
 
 from .arrays import Data, Indices
 from .names import row_names
@@ -36,3 +38,21 @@ def as_pairs(X: Any, pairs: Data | None, parameter: str) -> Indices:
         )
 
     return np.array([row_of(cell) for cell in cells.flat], dtype=np.intp).reshape(-1, 2)
+
+
+def refuse_joined(joined_pairs: Indices, must_link: Indices, name: list[str]) -> None:
+    """If there is any cannot-link that must-links join, name the chain that does so."""
+    for i, j in joined_pairs:
+        graph = coo_array((np.ones(len(must_link)), tuple(must_link.T)), (len(name),) * 2)
+        chain, towards_j = [i], breadth_first_order(graph, j, directed=False)[1]
+        while chain[-1] != j:
+            chain.append(towards_j[chain[-1]])
+        joined = f"must_link joins them: {listed([name[row] for row in chain], ' - ')}"
+        raise ValueError(
+            f"cannot_link separates rows {name[i]} and {name[j]}, but "
+            f"{'that is one object' if i == j else joined}. Remove a pair."
+        )
+
+
+def listed(items: list[str], separator: str) -> str:
+    return separator.join(items if len(items) <= 8 else [*items[:7], "...", items[-1]])

@@ -1,5 +1,6 @@
-"""Checks on a matrix of distances that the user has computed."""
+"""Checks on a matrix of distances, or a tree of merges, that the user has computed."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -49,3 +50,23 @@ def in_row_order(D: Any, distances: Matrix) -> Matrix:
     if hasattr(D, "columns") and D.index.is_unique and set(D.index) == set(D.columns):
         return distances[:, D.columns.get_indexer(D.index)]
     return distances
+
+
+def as_tree(tree: Data) -> Matrix:
+    """The checked linkage matrix of a fitted AgglomerativeClustering, or such a matrix itself."""
+    if hasattr(tree, "fit") and not hasattr(tree, "linkage_matrix_"):
+        raise ValueError(f"{tree!r} has no tree. Pass a fitted AgglomerativeClustering.")
+    with suppress(TypeError, ValueError):  # not a table of numbers
+        tree = np.asarray(getattr(tree, "linkage_matrix_", tree), dtype=float)
+        if tree.ndim == 2 and tree.shape[1] == 4 and _is_tree(tree):
+            return tree
+    raise ValueError(
+        "This is not a tree of merges. Pass a fitted AgglomerativeClustering, or a linkage "
+        "matrix with a row (left, right, height, size) for each merge."
+    )
+
+
+def _is_tree(tree: Matrix) -> bool:
+    pairs, made = tree[:, :2], len(tree) + 1 + np.arange(len(tree))
+    each_once = np.array_equal(np.sort(pairs, axis=None), np.arange(pairs.size))
+    return each_once and bool((made > pairs.T).all() and ((tree >= 0) & (tree < np.inf)).all())

@@ -8,6 +8,7 @@ from ..core.inputs import as_points
 from ..core.memory import check_matrix_fits
 from ..core.parameters import Seed, check_count, random_generator
 from ..distances import Metric, Space
+from ..numerics.centres import centroids
 from ..numerics.cluster_distances import mean_distances
 from .labels import numbered
 
@@ -88,6 +89,5 @@ def _centres_and_offsets(points: Matrix, clusters: Labels) -> tuple[Matrix, Matr
     """Each cluster's mean, seen from the first object, and each object seen from its mean."""
     first_members = points[np.unique(clusters, return_index=True)[1]]
     offsets = points - first_members[clusters]  # keeps the digits far from the origin
-    sums = np.column_stack([np.bincount(clusters, column) for column in offsets.T])
-    means = sums / np.bincount(clusters)[:, None]
+    means = centroids(offsets, clusters, len(first_members))
     return first_members - points[0] + means, offsets - means[clusters]

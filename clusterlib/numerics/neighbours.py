@@ -12,6 +12,7 @@ from scipy.sparse import issparse
 from scipy.spatial import KDTree
 
 from ..core.arrays import Indices, Matrix, Rows, Vector
+from ..core.copies import distinct_rows
 from ..core.memory import check_memory
 from .blocks import blocks
 from .euclidean import SquaredDistances, squared_differences
@@ -53,9 +54,39 @@ def nearest_neighbours(X: Rows, k: int) -> Neighbours:
     return nearest
 
 
-def nearest_among(X: Rows, rows: Indices, targets: Indices) -> Indices:
-    """For each of the rows, the target that is nearest, up to rounding."""
-    return targets[_search_in(X[targets])(X[rows], 1)[0][:, 0]]
+def distinct_neighbours(X: Rows, k: int) -> Neighbours:
+    """The k nearest neighbours, where all the copies of a row count as one.
+
+    Otherwise a row with k copies would see nothing else, and be cut off from its cluster.
+    """
+    first, place, _ = distinct_rows(X)
+    check_edges_fit(len(place) * min(k, len(first)), "Ask for fewer neighbours.")
+    indices, squared = nearest_neighbours(X[first], k)
+    indices, squared = first[indices[place]], squared[place]
+    # The nearest neighbour of a copy is its original, and that of an original its first copy.
+    copies = np.flatnonzero(first[place] != np.arange(len(place)))
+    originals, earliest = np.unique(first[place[copies]], return_index=True)
+    rows, twins = np.r_[copies, originals], np.r_[first[place[copies]], copies[earliest]]
+    indices[rows] = np.c_[twins, indices[rows]][:, :-1]
+    squared[rows] = np.c_[0 * twins, squared[rows]][:, :-1]
+    return Neighbours(indices, squared)
+
+
+def nearest_groups(X: Rows, group: Indices) -> tuple[Indices, Vector]:
+    """For each group of rows, the nearest other one and the gap between them.
+
+    Two different numbers differ in some binary digit, so one search per digit meets every pair.
+    """
+    pairs = []
+    for digit in range(int(group.max()).bit_length()):
+        sides = [np.flatnonzero(group >> digit & 1 == bit) for bit in (0, 1)]
+        for rows, targets in (sides, sides[::-1]):
+            pairs.append((rows, targets[_search_in(X[targets])(X[rows], 1)[0][:, 0]]))
+    i, j = np.concatenate(pairs, axis=1)
+    gaps = np.sqrt(squared_distances_of_pairs(X, i, j))
+    order = np.argsort(gaps, kind="stable")
+    shortest = order[np.unique(group[i[order]], return_index=True)[1]]
+    return group[j[shortest]], gaps[shortest]
 
 
 def squared_distances_of_pairs(X: Rows, i: Indices, j: Indices) -> Vector:

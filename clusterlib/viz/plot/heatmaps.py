@@ -9,10 +9,9 @@ import pandas as pd
 from ...core.arrays import Data, Indices, Matrix
 from ...core.inputs import as_numbers
 from ...core.names import row_names
-from ...core.precomputed import as_distances
+from ...core.precomputed import as_distances, as_tree
 from ...distances import Metric
 from ...hierarchical import AgglomerativeClustering
-from ...trees import as_tree
 from ..dendrogram import Dendrogram
 from ..figure import Figure, takes_ax
 from ..marks import FAINT, INK, Boxes, Cells, Mark, Points, Segments

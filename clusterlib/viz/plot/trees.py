@@ -7,7 +7,8 @@ import numpy as np
 
 from ...core.arrays import Data, Indices, Matrix
 from ...core.parameters import check_count, check_n_clusters
-from ...trees import as_tree, children, count_at_height
+from ...core.precomputed import as_tree
+from ...trees import children, count_at_height
 from ..dendrogram import MOST_MARKERS, Dendrogram
 from ..figure import Figure, takes_ax
 from ..marks import INK, Boxes, Mark, Points
