@@ -88,7 +88,7 @@ def test_the_solution_follows_each_students_numbers(name):
             answer, _ = own.solutions.with_numbers(exercise, task.numbers(exercise.name, variant))
             answers.append(Workspace({exercise.name: answer}))
             assert handed_out(name).verdict(exercise.name, answers[-1], variant).status == "right"
-            statements.add(own.statement(exercise.name, variant))
+            statements.add(task.asked(exercise.name, variant).statement)
         copied = [handed_out(name).verdict(exercise.name, each, variants[0]) for each in answers]
         assert len(statements) > 1 and any(verdict.share < 1 for verdict in copied), exercise.name
 

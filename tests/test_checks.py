@@ -51,7 +51,7 @@ def test_two_decimals_mean_two_decimals(ncut, share):
 def test_numbers_and_inputs_never_change():
     """Or students would be marked against other numbers than they saw."""
     assert (
-        marker(FIRST).statement("by_hand", Variant("s1", "2027"))
+        marker(FIRST).checks["by_hand"].asked("by_hand", Variant("s1", "2027")).statement
         == "Your points are $A = (6, 4, 8)$ and $B = (2, 8, 10)$."
     )
     assert (
@@ -153,6 +153,6 @@ def test_every_student_of_a_class_can_be_right(name):
                 )
                 verdict = handed_out(name).verdict(task, Workspace({task: answer}), variant)
                 assert verdict.status == "right", (task, variant)
-            assert own.worked(task, variant) and own.statement(task, variant)
+            assert own.worked(task, variant) and own.checks[task].asked(task, variant).statement
             picture = own.checks[task].asked(task, variant).picture
             assert picture is None or repr(picture())

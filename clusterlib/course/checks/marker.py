@@ -77,17 +77,13 @@ class Marker:
             answers: dict[Variant | None, dict] = {None: self.solutions.variables[name]}
             if isinstance(check := self.checks.get(name), OwnNumbers):
                 for variant in (Variant(student, "0") for student in "abc"):
-                    self.statement(name, variant)
+                    check.asked(name, variant)  # its statement must not fail either
                     answer, _ = self.solutions.with_numbers(task, check.numbers(name, variant))
                     answers[variant] = {name: answer}
             for case, variables in answers.items():
                 verdict = self.mark(task, Workspace(variables), case).verdict
                 if task.kind != "written" and verdict.status != "right":
                     raise self._refusal(f"your own solution to {name} fails: {verdict!r}")
-
-    def statement(self, name: str, variant: Variant | None) -> str:
-        check = self.checks.get(name)
-        return check.asked(name, variant).statement if isinstance(check, OwnNumbers) else ""
 
     def worked(self, name: str, variant: Variant | None) -> str:
         """The solution for this student's numbers, as plain text."""

@@ -1,7 +1,7 @@
 """Whose file is whose. The layout is decided once, from all the names in a download."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import log
 from os.path import commonprefix
@@ -49,9 +49,12 @@ class Owner:
         return f"{self.name} ({self.id})" if self.id not in ("", self.name) else self.name
 
 
+def fits(name: str, layout: str) -> bool:
+    return any(pattern.match(name) for pattern in PATTERNS[layout])
+
+
 def layout_of(name: str) -> str:
-    fitting = (layout for layout, forms in PATTERNS.items() if any(f.match(name) for f in forms))
-    return next(fitting, "plain")
+    return next((layout for layout in PATTERNS if fits(name, layout)), "plain")
 
 
 def choose_layout(names: Sequence[str]) -> str:
@@ -76,15 +79,9 @@ def choose_layout(names: Sequence[str]) -> str:
 
 def owners(names: Sequence[str], layout: str) -> list[Owner]:
     """The owner of each name, all of which fit this layout."""
-    readers: dict[str, Callable[[Sequence[str]], list[Owner]]] = {
-        "moodle": _moodle,
-        "brightspace": _brightspace,
-        "blackboard": _blackboard,
-        "canvas": _canvas,
-    }
     if layout == "plain":
         return [Owner(layout, name, prefix=name) for name in names]
-    found, first = readers[layout](names), dict[str, Owner]()
+    found, first = _read_names(names, layout), dict[str, Owner]()
     for owner in found:
         if (other := first.setdefault(owner.key, owner)).name != owner.name:
             raise ValueError(
@@ -95,18 +92,15 @@ def owners(names: Sequence[str], layout: str) -> list[Owner]:
     return found
 
 
-def _moodle(names: Sequence[str]) -> list[Owner]:
-    return [
-        Owner("moodle", match["name"], match["id"] or "")
-        for match in filter(None, map(MOODLE.match, names))
-    ]
-
-
-def _brightspace(names: Sequence[str]) -> list[Owner]:
-    return [
-        Owner("brightspace", match["name"], match["id"], False, _moment(match["date"]), match[0])
-        for match in filter(None, map(BRIGHTSPACE.match, names))
-    ]
+def _read_names(names: Sequence[str], layout: str) -> list[Owner]:
+    if layout == "canvas":
+        return _canvas(names)
+    matches = list(filter(None, map(PATTERNS[layout][0].match, names)))
+    if layout == "moodle":
+        return [Owner(layout, m["name"], m["id"] or "") for m in matches]
+    if layout == "brightspace":
+        return [Owner(layout, m["name"], m["id"], False, _moment(m["date"]), m[0]) for m in matches]
+    return _blackboard(matches)
 
 
 def _moment(date: str) -> str:
@@ -121,8 +115,7 @@ def _moment(date: str) -> str:
     return moment.isoformat() if moment else ""
 
 
-def _blackboard(names: Sequence[str]) -> list[Owner]:
-    matches = list(filter(None, map(BLACKBOARD.match, names)))
+def _blackboard(matches: Sequence[re.Match[str]]) -> list[Owner]:
     title = commonprefix([match["start"] for match in matches]).rpartition("_")[0]  # noqa: RUF071
     usernames = [match["start"].removeprefix(f"{title}_") for match in matches]
     return [

@@ -10,7 +10,7 @@ from pathlib import Path
 from zipfile import ZipFile
 
 from .entries import UNREADABLE, Entry, entries_in, zip_entries
-from .layouts import BLACKBOARD, PATTERNS, Owner, choose_layout, layout_of, owners
+from .layouts import BLACKBOARD, Owner, choose_layout, fits, layout_of, owners
 from .notebooks import SubmittedNotebook, read_submitted
 
 MOST_BYTES, MOST_FILES = 100_000_000, 500  # for one attempt
@@ -36,9 +36,9 @@ def read_submissions(path: Path, layout: str = "", known: Collection[str] = ()) 
         holders = sorted({entry.parts[0] for entry in entries if _may_hold_notebook(entry)})
         layout = layout or choose_layout(holders or [entry.parts[0] for entry in entries])
         if layout != "plain":
-            if strays := [name for name in holders if not _fits(name, layout)]:
+            if strays := [name for name in holders if not fits(name, layout)]:
                 raise ValueError(f"{strays[0]} is not named as {layout.title()} names its files.")
-            entries = [entry for entry in entries if _fits(entry.parts[0], layout)]
+            entries = [entry for entry in entries if fits(entry.parts[0], layout)]
         names = [_plain_name(entry) if layout == "plain" else entry.parts[0] for entry in entries]
         by_student = defaultdict(list)
         for owner, entry in zip(owners(names, layout), entries, strict=True):
@@ -56,10 +56,6 @@ def read_one(folder: Path) -> Submission:
         for entry in entries:
             _add(submission, "/".join(entry.parts), entry)
     return submission
-
-
-def _fits(name: str, layout: str) -> bool:
-    return any(pattern.match(name) for pattern in PATTERNS[layout])
 
 
 def _may_hold_notebook(entry: Entry) -> bool:

@@ -11,7 +11,7 @@ from ..downloads.submissions import Submission
 
 CHECK_CALL = re.compile(r"""^[^#\n]*\bcheck\(\s*["'](\w+)["']\s*\)""", re.MULTILINE)
 NUMBER = re.compile(r"^\d+\. ")
-YEAR = re.compile(r", year=[^)]*")
+YEAR_ARGUMENT = re.compile(r", year=[^)]*")
 
 
 @dataclass
@@ -140,7 +140,7 @@ def _with_given_cells(
     cells, place = list(cells), 0
     answers = {task.position: task for task in handout.tasks}
     given = {
-        position: YEAR.sub("", code) if is_first_edition else code
+        position: YEAR_ARGUMENT.sub("", code) if is_first_edition else code
         for position, code in handout.given_code().items()
         if not (is_setup(handout.cells[position]) or code.startswith("check.show("))
     }

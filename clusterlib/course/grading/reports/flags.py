@@ -11,6 +11,8 @@ from ..records.class_register import BY_HAND
 from .matching import Match
 from .similarity import lookalikes
 
+OLDER_EDITION = "The notebook is of an older edition, with the same numbers for everyone."
+
 
 def class_flags(
     owners: Sequence[Owner],
@@ -54,10 +56,7 @@ def _id_flags(
     for key in ids:
         if key not in typed:
             if any(typed.values()):
-                yield (
-                    key,
-                    "The notebook is of an older edition, with the same numbers for everyone.",
-                )
+                yield key, OLDER_EDITION
         elif not typed[key]:
             yield key, "No student id is filled in, so the numbers are not their own."
         else:
@@ -78,10 +77,8 @@ def _code_flags(
         for key, program in programs.items()
     }
     for (key, other), tasks in lookalikes(answers, starters).items():
-        yield (
-            key,
-            f"The code is nearly identical to that of {owners[other].label}: {', '.join(tasks)}.",
-        )
+        whose = owners[other].label
+        yield key, f"The code is nearly identical to that of {whose}: {', '.join(tasks)}."
 
 
 def _twice_flags(owners: Sequence[Owner]) -> Iterator[tuple[str, str]]:
