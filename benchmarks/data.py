@@ -59,3 +59,15 @@ def _file_jobs(folder: Path, rng: np.random.Generator) -> Iterator[Job]:
             "pandas, told the layout",
         )
         yield Job(f"read_views, 2 files of {n:,} x 10", partial(cl.read_views, path, path))
+    digits = pd.DataFrame(rng.normal(50, 20, (50_000, 10))).add_prefix("x")
+    plain = digits.round(2)
+    texts = {name: rng.choice(["red", "dark green", "Smith, J"], len(plain)) for name in "abc"}
+    for kind, table in {
+        "2 decimals": plain,
+        "17 digits": digits,
+        "5% empty": plain.mask(rng.random(plain.shape) < 0.05),
+        "3 of text": plain.iloc[:, :7].assign(**texts),
+    }.items():
+        table.to_csv(path := folder / f"{kind}.csv", index=False)
+        read, peer = partial(cl.read_table, path), partial(pd.read_csv, path)
+        yield Job(f"read_table, 50,000 x 10, {kind}", read, peer, "pandas")

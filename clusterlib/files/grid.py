@@ -1,9 +1,13 @@
 """A file's cells as text, row by row."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 from ..core.memory import check_memory
+
+SPACES = " "  # as a separator: any run of spaces and tabs
+SAMPLE = 200  # rows, from which the layout is worked out
 
 
 class Row(NamedTuple):
@@ -14,12 +18,15 @@ class Row(NamedTuple):
         return f"Line {self.line} ({', '.join(self.cells[:6])})"
 
 
-def columns_of(rows: list[Row]) -> list[tuple[str, ...]]:
-    """With short rows filled up by empty cells."""
+def spread(rows: Sequence[Row]) -> list[Row]:
+    return list(rows[:: 1 + len(rows) // SAMPLE])
+
+
+def columns_of(rows: Sequence[Row], out_of: int = 0) -> list[tuple[str, ...]]:
+    """With short rows filled up by empty cells. If they are a sample, the whole must fit."""
     width = max(len(row.cells) for row in rows)
-    check_memory(8 * len(rows) * width, f"Its {width:,} columns", "Delete stray cells.")
-    cells = [cell for _, row in rows for cell in row + ("",) * (width - len(row))]
-    return [tuple(cells[j::width]) for j in range(width)]
+    check_memory(8 * (out_of or len(rows)) * width, f"Its {width:,} columns", "Delete stray cells.")
+    return list(zip_longest(*(row.cells for row in rows), fillvalue=""))
 
 
 def skipping(rows: Iterable[Row]) -> str:

@@ -1,13 +1,15 @@
 """Tells a table's title, header and body apart. When in doubt it asks, so that no row is lost."""
 
 import re
+from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from statistics import multimode
 
+import numpy as np
+
 from ..core.id_columns import ID_COLUMN
-from .grid import Row, columns_of, skipping
+from .grid import SAMPLE, SPACES, Row, columns_of, skipping, spread
 from .numerals import Column, Spelling, is_number, is_quantity
-from .text_files import SAMPLE_LINES, SPACES
 
 YEAR = re.compile(r"(18|19|20)\d\d")
 FOOT = re.compile(
@@ -16,9 +18,9 @@ FOOT = re.compile(
 )
 
 
-def split_header(rows: list[Row], spelling: Spelling) -> tuple[Row | None, list[Row]]:
+def split_header(rows: Sequence[Row], spelling: Spelling) -> tuple[Row | None, Sequence[Row]]:
     """The row of column names, if there is one, and the rows of data."""
-    sample = rows[:SAMPLE_LINES]
+    sample = list(rows[:SAMPLE])
     columns = [Column(cells, spelling) for cells in columns_of(sample[len(sample) // 2 :])]
     filled = sum(bool(column.marks) for column in columns)
     numeric = [j for j, column in enumerate(columns) if column.mostly(is_quantity)]
@@ -79,9 +81,11 @@ def _is_series(cells: list[str]) -> bool:
     return len(steps) == 1 and min(steps) > 0
 
 
-def check_rows(header: Row | None, body: list[Row], sep: str | None) -> None:
+def check_rows(
+    header: Row | None, body: Sequence[Row], columns: list[Column], sep: str | None
+) -> None:
     """Refuse rows that are no objects, and one whose cells may have slid into other columns."""
-    width = len(header.cells) if header else max(multimode(len(row.cells) for row in body))
+    width = max(multimode(len(row.cells) for row in ([header] if header else spread(body))))
 
     def is_footnote(row: Row) -> bool:
         name = next(filter(None, row.cells))
@@ -93,7 +97,12 @@ def check_rows(header: Row | None, body: list[Row], sep: str | None) -> None:
             f"{strays[-1]} looks like a total, a note or a rule, not an object. Pass "
             f"{skipping(strays)}, or rename it if it is one."
         )
-    for row in (row for row in body if len(row.cells) != width):
+    # Only a row that is blank at its end can be short, and only one with more cells too long.
+    may_be_short = np.full(len(body), width > 1)
+    for column in columns[width - 1 if sep == SPACES else 1 : width]:
+        may_be_short &= may_be_short.any() and column.is_blank()
+    may_be_long = np.any([~column.is_blank() for column in columns[width:]], axis=0)
+    for row in (body[i] for i in np.flatnonzero(may_be_short | may_be_long).tolist()):
         # Where only spaces separate cells, nothing shows which cell of a short row is missing.
         is_short = len(row.cells) < width and (sep == SPACES or len(row.cells) == 1)
         if is_short or any(row.cells[width:]):

@@ -2,9 +2,9 @@
 
 import csv
 import re
-from io import BytesIO
-from numbers import Integral
-from os import PathLike
+from io import BytesIO, StringIO
+from numbers import Integral, Number
+from os import PathLike, linesep
 from pathlib import Path
 from typing import Any
 from zipfile import ZipFile, is_zipfile
@@ -38,13 +38,14 @@ def write_table(table: Data, path: str | PathLike[str], decimal: str = ".") -> N
 
 def table_as_text(table: pd.DataFrame, decimal: str = ".", sep: str | None = None) -> str:
     """The columns as CSV. Excel takes it for UTF-8 only because of the byte-order mark."""
-    return "\ufeff" + table.astype(object).map(lambda cell: _for_text_file(cell, decimal)).to_csv(
-        sep=sep or (";" if decimal == "," else ","),
-        header=[_as_plain_text(str(name)) for name in table.columns],
-        index=False,
-        # Quoted text stays in one cell even where a spreadsheet splits on another separator.
-        quoting=csv.QUOTE_ALL if _holds_separators(table) else csv.QUOTE_MINIMAL,
-    )
+    # Quoted text stays in one cell even where a spreadsheet splits on another separator.
+    quoting: Any = csv.QUOTE_ALL if _holds_separators(table) else csv.QUOTE_MINIMAL
+    sep, file = sep or (";" if decimal == "," else ","), StringIO()
+    writer = csv.writer(file, delimiter=sep, quoting=quoting, lineterminator=linesep)
+    writer.writerow(_as_plain_text(str(name)) for name in table.columns)
+    columns = ([_for_text_file(c, decimal) for c in cells.tolist()] for _, cells in table.items())
+    writer.writerows(zip(*columns, strict=True))
+    return "\ufeff" + file.getvalue()
 
 
 def with_names_as_columns(table: pd.DataFrame) -> pd.DataFrame:
@@ -60,21 +61,19 @@ def with_names_as_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 def _holds_separators(table: pd.DataFrame) -> bool:
     cells = [*table.columns, *table.select_dtypes(exclude="number").to_numpy().flat]
-    return any(sign in cell for cell in cells if isinstance(cell, str) for sign in ",;\t\r")
+    return bool(re.search("[,;\t\r]", "".join(cell for cell in cells if isinstance(cell, str))))
 
 
 def _for_text_file(cell: Any, decimal: str) -> str:
-    if pd.isna(cell) is True:
-        return ""
-    if pd.api.types.is_number(cell):
+    if isinstance(cell, (float, Number)) and cell == cell:  # NaN differs from itself
         return str(cell).removesuffix(".0").replace(".", decimal)
-    return _as_plain_text(str(cell))
+    return "" if pd.isna(cell) is True else _as_plain_text(str(cell))
 
 
 def _as_plain_text(text: str) -> str:
     """A text file has no cell types, so an apostrophe must say that this is not a formula."""
-    is_harmless = re.fullmatch(r"[-+][\d.,]*", text)
-    return "'" + text if text.lstrip().startswith(FORMULA_SIGNS) and not is_harmless else text
+    is_formula = text.lstrip().startswith(FORMULA_SIGNS) and not re.fullmatch(r"[-+][\d.,]*", text)
+    return "'" + text if is_formula else text
 
 
 def _check_one_sheet(path: Path) -> None:

@@ -13,10 +13,11 @@ from scipy.io import arff
 from ..core.id_columns import ID_COLUMN, NUMBERING
 from ..core.inputs import unit_of
 from ..core.parameters import check_choice
-from .grid import Row, columns_of, skipping
+from .grid import SPACES, Row, columns_of, skipping
 from .headers import check_rows, split_header
-from .numerals import Column, Spelling, is_quantity
-from .text_files import SPACES, text_rows
+from .numerals import Column, Spelling, is_quantity, marks_shown
+from .records import Records, read_columns
+from .text_files import text_rows
 from .workbooks import Typed, workbook_rows
 
 Columns = dict[Hashable, Column]
@@ -24,7 +25,6 @@ NAMES = re.compile(r"(?i)^(name|naam|nom|nombre|姓名|名称)$")
 WHOLE = re.compile(r"\d+([.,]0)?")  # pandas and R may write the id 7 as 7.0
 QUANTITY = re.compile(r"[€$£¥].*\d|.*\d\s*[%€]|[-\d.,]+ \S+|-?\d+[.,](?!0$)\d\S*")  # no name
 ESCAPED = re.compile(r"'\s*[-=+@＝＋－＠]")
-CHOICES = re.compile(r"[1-9],[1-9]")
 ELSEWHERE = dict.fromkeys([".xls", ".ods", ".numbers"], "Save it as .xlsx or .csv first.")
 ELSEWHERE[".mat"] = "Use read_views for a .mat file."
 
@@ -64,6 +64,7 @@ def read_table(
             raise ValueError(ELSEWHERE[suffix])
         if suffix == ".arff":
             return _arff(path, encoding)
+        rows: Sequence[Row]
         if suffix in (".xlsx", ".xlsm"):
             rows, sep = [row for row in workbook_rows(path, sheet) if row.line not in skip], None
         else:
@@ -73,17 +74,18 @@ def read_table(
             top, body = split_header(rows, spelling)
         if not body:
             raise ValueError("It holds no rows of data.")
-        columns = _columns(top, body, sep, spelling)
+        columns = _columns(top, body, sep, spelling, decimal)
         names = _id_column(columns, id_column, text_columns)
-        index = None if names is None else _index(names, columns.pop(names).cells)
+        index = None if names is None else _index(names, columns.pop(names))
         numeric = {n: c for n, c in columns.items() if c.is_numeric and n not in text_columns}
         _check_no_words(numeric, body, spelling, text_columns)
-        marks = {name: decimal or _decimal_mark(name, numeric, sep) for name in numeric}
+        shown = marks_shown(numeric.values())
+        marks = {n: decimal or _decimal_mark(n, numeric[n], shown, sep) for n in numeric}
     except (ValueError, csv.Error, arff.ArffError, NotImplementedError) as error:
         cause = str(error).replace("skip=[", "skip=[" + "".join(f"{line}, " for line in skip))
         raise ValueError(f"Cannot read {path.name}. {cause}") from None
-    empty = ("", "NA") if any("NA" in column.cells for column in numeric.values()) else ("",)
-    texts = {n: _values(column.cells, empty) for n, column in columns.items() if n not in numeric}
+    empty = {"", "NA"} if any("NA" in column.examples for column in numeric.values()) else {""}
+    texts = {name: _values(column, empty) for name, column in columns.items() if name not in marks}
     return pd.DataFrame({n: texts.get(n) or columns[n].numbers(marks[n]) for n in columns}, index)
 
 
@@ -93,10 +95,14 @@ def _arff(path: Path, encoding: str) -> pd.DataFrame:
     return cells.map(lambda c: (None if c == b"?" else c.decode()) if isinstance(c, bytes) else c)
 
 
-def _values(cells: Sequence[str], empty: Collection[str]) -> list:
-    """Cells that are no numbers, without the apostrophe that `write_table` puts before a sign."""
-    plain = (None if c in empty else c[1:] if ESCAPED.match(c) else c for c in cells)
-    return [getattr(cell, "value", cell) for cell in plain]
+def _values(column: Column, empty: set[str]) -> list:
+    cells = [None if cell in empty else cell for cell in _unescaped(column.cells)]
+    return [getattr(c, "value", c) for c in cells] if Typed in map(type, column.examples) else cells
+
+
+def _unescaped(cells: Sequence[str]) -> Sequence[str]:
+    """Without the apostrophe that `write_table` puts before a sign."""
+    return [c[1:] if ESCAPED.match(c) else c for c in cells] if "'" in "".join(cells) else cells
 
 
 def _check_options(header: object, sep: object, decimal: object, lists: dict) -> None:
@@ -110,22 +116,28 @@ def _check_options(header: object, sep: object, decimal: object, lists: dict) ->
             raise TypeError(f"{name} is a list: pass {name}=[{value!r}].")
 
 
-def _columns(header: Row | None, body: list[Row], sep: str | None, spelling: Spelling) -> Columns:
+def _columns(
+    header: Row | None, body: Sequence[Row], sep: str | None, known: Spelling, decimal: str | None
+) -> Columns:
     """The columns by name, without those that only stray separators made."""
-    cells = columns_of(body)
-    if header and sep in (SPACES, "\t") and len(cells) == len(header.cells) + 1 and all(cells[-1]):
+    if isinstance(body, Records):
+        found = read_columns(body, known, decimal)
+    else:
+        found = [Column(cells, known) for cells in columns_of(body)]
+    has_extra = header and len(found) == len(header.cells) + 1 and all(found[-1].examples)
+    if header and has_extra and sep in (SPACES, "\t"):
         header = Row(header.line, ("", *header.cells))  # R writes no name above the row names
-    check_rows(header, body, sep)
+    check_rows(header, body, found, sep)
     if header is None:
-        return dict(enumerate(Column(column, spelling) for column in cells if any(column)))
+        return dict(enumerate(column for column in found if any(column.examples)))
     columns: Columns = {}
-    cells += [("",) * len(body)] * (len(header.cells) - len(cells))
-    for name, column in zip(header.cells, cells, strict=False):  # any further columns are empty
-        if name or any(column):
+    found += [Column([""] * len(body), known) for _ in header.cells[len(found) :]]
+    for name, column in zip(header.cells, found, strict=False):  # any further columns are empty
+        if name or any(column.examples):
             name = " ".join(name.split()) or f"Unnamed: {len(columns)}"
             while name in columns:
                 name += " (again)"
-            columns[name] = Column(column, spelling)
+            columns[name] = column
     return columns
 
 
@@ -139,8 +151,11 @@ def _id_column(columns: Columns, chosen: Hashable, text_columns: Collection[Hash
 
     def names_rows(name: Hashable) -> bool:
         column = columns[name]
-        measured = (any if column.is_numeric else all)(map(QUANTITY.fullmatch, column.cells))
-        differ = len(set(column.cells) - {""}) == len(column.cells)
+        if _is_whole(column):
+            return pd.Index(column.values).is_unique
+        holds, cells = (any, column.cells) if column.is_numeric else (all, column.examples)
+        measured = holds(map(QUANTITY.fullmatch, cells))
+        differ = all(column.cells) and len(set(column.cells)) == len(column.cells)
         return differ and not measured and not isinstance(column.cells[0], Typed)
 
     first = next(iter(columns))
@@ -150,17 +165,26 @@ def _id_column(columns: Columns, chosen: Hashable, text_columns: Collection[Hash
     return next(filter(names_rows, candidates), None) if len(columns) > 1 else None
 
 
-def _index(name: Hashable, column: Sequence[str]) -> pd.Index:
+def _is_whole(column: Column) -> bool:
+    is_read = column.values is not None and column.values.dtype.kind == "i"
+    return is_read and column.is_numeric and all(map(str.isdecimal, column.marks))
+
+
+def _index(name: Hashable, column: Column) -> pd.Index:
     """Ids such as 7 and 7.0 become whole numbers; 007 and 1e5 stay as they are written."""
-    cells = [cell[1:] if ESCAPED.match(cell) else str(cell) for cell in column]
-    if all(map(WHOLE.fullmatch, cells)):
+    label = name if isinstance(name, str) and name != "Unnamed: 0" else None
+    if _is_whole(column):
+        return pd.Index(column.values, name=label)
+    cells = list(map(str, _unescaped(column.cells)))
+    if not all(map(str.isdecimal, cells)) and all(map(WHOLE.fullmatch, cells)):
         cells = [cell.removesuffix(".0").removesuffix(",0") for cell in cells]
     whole = all(cell.isdecimal() and len(cell) < 19 and str(int(cell)) == cell for cell in cells)
-    label = name if isinstance(name, str) and name != "Unnamed: 0" else None
     return pd.Index(list(map(int, cells)) if whole else cells, name=label)
 
 
-def _check_no_words(columns: Columns, body: list[Row], known: Spelling, texts: Collection) -> None:
+def _check_no_words(
+    columns: Columns, body: Sequence[Row], known: Spelling, texts: Collection
+) -> None:
     """Refuse text among numbers. The advice covers all of it, and leaves out no object."""
     found = [(name, i) for name, column in columns.items() for i in column.rows_of_words()]
     if not found:
@@ -178,16 +202,16 @@ def _check_no_words(columns: Columns, body: list[Row], known: Spelling, texts: C
     )
 
 
-def _decimal_mark(name: Hashable, columns: Columns, sep: str | None) -> str:
+def _decimal_mark(name: Hashable, column: Column, in_file: set[str], sep: str | None) -> str:
     """The mark that settles cells such as 1,250, if something in the file shows it."""
-    column, own = columns[name], columns[name].certain_marks
+    own = column.certain_marks
     if not (column.two_faced or own == {","}):
         return "."
-    in_file = {mark for other in columns.values() for mark in other.certain_marks}
-    doubtful = column.two_faced or {form for form in column.marks if "," in form}
-    first = next(compress(column.cells, column.has(doubtful)))
-    rising = (CHOICES.fullmatch(c) and c[0] < c[2] for c in column.cells if "," in c)
-    if own == {","} and ("." in in_file or (sep in (",", None) and all(rising))):
+    with_comma = {form for form in column.marks if "," in form}
+    first = next(compress(column.examples, column.has(column.two_faced or with_comma)))
+    may_be_list = sep in (",", None) and with_comma == {"1,1"}
+    is_list = may_be_list and all(cell[0] < cell[2] for cell in column.cells if "," in cell)
+    if own == {","} and ("." in in_file or is_list):
         raise ValueError(
             f"{first!r} in column {name!r} may be a list of answers or a number. Pass "
             f'text_columns=[{name!r}] for a list, or decimal="," for a number.'

@@ -2,22 +2,21 @@
 
 import csv
 import re
-from collections.abc import Collection, Iterator
-from io import StringIO
-from itertools import islice
+from collections.abc import Collection, Sequence
+from itertools import compress, count, islice, pairwise, repeat
 from pathlib import Path
 from unicodedata import normalize
 
-from .grid import Row
+from .grid import SAMPLE, SPACES
 from .numerals import is_number
+from .records import Records, reader
 
-SPACES = " "  # as a separator: any run of spaces and tabs
-SAMPLE_LINES = 200
+BLANK = ' \t\n\f\u00a0\u3000"'
 
 
 def text_rows(
     path: Path, encoding: str, sep: str | None, decimal: str | None, skip: Collection[int]
-) -> tuple[list[Row], str]:
+) -> tuple[Records, str]:
     """The rows that are not blank, and the separator."""
     try:
         text = path.read_text(encoding=encoding).removeprefix("\ufeff")
@@ -29,52 +28,70 @@ def text_rows(
         ) from None
     if "\0" in text:
         raise ValueError('It is not plain text. Save it as "CSV UTF-8", or pass encoding="utf-16".')
-    text = normalize("NFC", text)  # a Mac may store ë as e and two dots
-    lines = ["\n" if at in skip else line for at, line in enumerate(StringIO(text), start=1)]
-    sample = list(islice((line for line in lines if line.strip() and line[0] != "#"), SAMPLE_LINES))
-    sep = sep or _separator(sample or lines[:SAMPLE_LINES], decimal)
-    lines = _without_comments(lines, sep) if "#" in text else lines
-    rows = [row for row in _split(lines, sep) if any(row.cells)]
-    if sep == "\t" and len({len(row.cells) for row in rows}) > 1:  # extra tabs may only align
-        packed = [Row(row.line, tuple(filter(None, row.cells))) for row in rows]
-        rows = packed if len({len(row.cells) for row in packed}) == 1 else rows
-    return rows, sep
-
-
-def _without_comments(lines: list[str], sep: str) -> list[str]:
-    """Blanks the lines such as "# note". One of those may hold the names, as NumPy writes them."""
-    is_comment = [line[0] == "#" and (line[1:2] in "# " or sep not in line) for line in lines]
-    if all(is_comment[len(lines) // 2 :]):  # objects named # 1, # 2, ...
-        return lines
-    kept = ["\n" if comment else line for line, comment in zip(lines, is_comment, strict=True)]
-    if top := is_comment.index(False):
-        (_, names), (_, first) = _split([lines[top - 1].lstrip("# "), lines[top]], sep)
-        if len(names) == len(first) and any(map(is_number, first)) > any(map(is_number, names)):
-            kept[top - 1] = lines[top - 1].lstrip("# ")
-    return kept
-
-
-def _split(lines: list[str], sep: str) -> Iterator[Row]:
+    lines = normalize("NFC", text).split("\n")  # a Mac may store ë as e and two dots
+    if not lines[-1]:
+        lines.pop()
+    lines = ["" if at in skip else line for at, line in enumerate(lines, 1)] if skip else lines
+    sample = list(islice((line for line in lines if line.strip() and line[0] != "#"), SAMPLE))
+    sep = sep or _separator(sample or lines[:SAMPLE], decimal)
+    if "#" in text:
+        _blank_comments(lines, sep)
     if sep == SPACES:
         lines = [line.replace("\t", " ").strip() for line in lines]
-    reader = csv.reader(lines, delimiter=sep, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        if reader.line_num > line:
-            _check_quotes(lines[line - 1 : reader.line_num], line, sep)
-        yield Row(line, tuple(map(str.strip, cells)))
-        line = reader.line_num + 1
+    if '"' in text:
+        _join_quotations(lines, sep)
+    filled = list(map(str.strip, lines, repeat(BLANK + sep)))
+    at: Sequence[int] = range(1, len(lines) + 1)
+    if not all(filled):
+        lines, at = list(compress(lines, filled)), list(compress(at, filled))
+    rows = Records(lines, at, sep)
+    return _packed(rows) if sep == "\t" else rows, sep
 
 
-def _check_quotes(lines: list[str], first: int, sep: str) -> None:
+def _blank_comments(lines: list[str], sep: str) -> None:
+    """Lines such as "# note". One of those may hold the names, as NumPy writes them."""
+    marked = (at for at, line in enumerate(lines) if line[:1] == "#")
+    comments = {at: lines[at] for at in marked if lines[at][1:2] in "# " or sep not in lines[at]}
+    if all(at in comments for at in range(len(lines) // 2, len(lines))):
+        return  # objects named # 1, # 2, ...
+    for at in comments:
+        lines[at] = ""
+    if top := next(at for at in count() if at not in comments):
+        heading = comments[top - 1].lstrip("# ")
+        names, first = _cells(heading, sep), _cells(lines[top], sep)
+        if len(names) == len(first) and any(map(is_number, first)) > any(map(is_number, names)):
+            lines[top - 1] = heading
+
+
+def _join_quotations(lines: list[str], sep: str) -> None:
     """A cell may hold a line break, but a stray quotation mark would swallow whole rows."""
-    try:
-        next(csv.reader(lines, delimiter=sep, skipinitialspace=True, strict=True))
-    except csv.Error:
-        raise ValueError(
-            f"Line {first} opens a quotation that runs on to line {first + len(lines) - 1}. "
-            "Close or remove the quotation mark."
-        ) from None
+    for at in [at for at, line in enumerate(lines) if '"' in line and line.count('"') % 2]:
+        record = reader(map(lines.__getitem__, range(at, len(lines))), delimiter=sep)
+        next(record)
+        if (end := at + record.line_num) > at + 1 or end == len(lines):
+            try:
+                next(reader(lines[at:end], delimiter=sep, strict=True))
+            except csv.Error:
+                raise ValueError(
+                    f"Line {at + 1} opens a quotation that does not close at the end of a cell. "
+                    "Close or remove the quotation mark."
+                ) from None
+            lines[at:end] = ["\n".join(lines[at:end]), *[""] * (end - at - 1)]
+
+
+def _packed(rows: Records) -> Records:
+    """Without the tabs that only align, if that gives rows of unequal lengths one length."""
+    is_ragged = len(set(map(str.count, rows.texts, repeat("\t")))) > 1
+    lengths = (sum(map(bool, row.cells)) for row in rows)
+    if is_ragged and all(a == b for a, b in pairwise(lengths)):
+        cells = ([cell.replace('"', '""') for cell in row.cells if cell] for row in rows)
+        rows.texts = ['"' + '"\t"'.join(each) + '"' for each in cells]
+    return rows
+
+
+def _cells(line: str, sep: str) -> list[str]:
+    line = line.replace("\t", " ").strip() if sep == SPACES else line
+    return list(map(str.strip, next(reader([line], delimiter=sep))))
 
 
 def _separator(lines: list[str], decimal: str | None) -> str:
@@ -88,12 +105,13 @@ def _separator(lines: list[str], decimal: str | None) -> str:
             return SPACES if SPACES in usual else _comma_or_one_column(lines, decimal)
 
     def digits_in_numbers(sep: str) -> int:
-        cells = [cell for line in late for _, row in _split([line], sep) for cell in row]
+        cells = [cell for line in late for cell in _cells(line, sep)]
         return sum(sign.isdigit() for cell in cells if is_number(cell) for sign in cell)
 
     if marked := [sep for sep in usual if sep != SPACES]:
         only_numbers = all(is_number(word) for line in late for word in line.split())
-        return max(marked + [SPACES] * only_numbers, key=digits_in_numbers)
+        marked += [SPACES] * only_numbers
+        return max(marked, key=digits_in_numbers) if marked[1:] else marked[0]
     return SPACES if usual and digits_in_numbers(SPACES) > digits_in_numbers(";") else ";"
 
 

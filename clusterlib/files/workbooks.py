@@ -13,9 +13,8 @@ from zlib import error as BadCompression
 
 from openpyxl import load_workbook
 
-from .grid import Row
+from .grid import SAMPLE, Row
 from .numerals import is_number
-from .text_files import SAMPLE_LINES
 
 MOST_MEGABYTES, MOST_CELLS = 100, 5_000_000
 TOO_LARGE = "It is past the limit of {}. Delete stray cells, or save the sheet as .csv."
@@ -35,7 +34,7 @@ def workbook_rows(path: Path, sheet: str | None) -> list[Row]:
         values, formulas = (load_workbook(path, True, data_only=only) for only in (True, False))
         with closing(values), closing(formulas):
             sheets = {each.title: _rows(each, formulas[each.title]) for each in values.worksheets}
-            tops = {s: list(islice(sheets[s], SAMPLE_LINES)) for s in sheets if sheet in (None, s)}
+            tops = {s: list(islice(sheets[s], SAMPLE)) for s in sheets if sheet in (None, s)}
             filled = [s for s in tops if any(is_number(c) for row in tops[s] for c in row.cells)]
             if not tops or len(filled) > 1:
                 names = filled or list(sheets)
