@@ -12,7 +12,6 @@ from uuid import uuid4
 
 from ...files.writing import write_whole
 from ..render.payload import pack
-from ..render.saving import WRITERS, as_png, check_page
 from ..run import Run, record
 from ..scene import Scene, Shot
 from . import page
@@ -63,6 +62,8 @@ class Player:
 
         `size` is the width and height in inches, and `dpi` the pixels in an inch.
         """
+        from ..render.saving import WRITERS, check_page
+
         path = Path(path).expanduser()
         check_page(size, dpi)
         writers: dict[str, Callable[..., bytes]] = {".html": self._as_html, **WRITERS}
@@ -117,18 +118,23 @@ class Player:
             from .widget import Line
 
             address = Line(self.answer, address=uuid4().hex).address
-        with warnings.catch_warnings():
-            # The browser has fonts of its own, so a letter that the poster lacks is no loss here.
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            packed, png = self._packed() if address else self._with_choices(), as_png(self.run)
+        packed, png = self._packed() if address else self._with_choices(), self._poster()
         html = page.element(packed, repr(self), png, address) + page.machinery()
         bundle = {"text/html": html, "image/png": png, "text/plain": repr(self)}
         return bundle, {"image/png": {"alt": repr(self)}}
 
-    def _as_html(self, run: Run, size: object, dpi: object) -> bytes:
+    def _poster(self) -> bytes:
+        from ..render.saving import as_png  # slow to load, and slides do without
+
+        with warnings.catch_warnings():
+            # The browser has fonts of its own, so a letter that the poster lacks is no loss here.
+            warnings.filterwarnings("ignore", "Glyph .* missing")
+            return as_png(self.run)
+
+    def _as_html(self, _: Run, size: object, dpi: object) -> bytes:
         if size or dpi:
             raise ValueError("An .html page fits its window, so it takes no size or dpi.")
-        body = page.element(self._with_choices(), repr(self), as_png(run))
+        body = page.element(self._with_choices(), repr(self), self._poster())
         return page.document(body, repr(self)).encode()
 
 

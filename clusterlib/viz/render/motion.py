@@ -1,7 +1,7 @@
 """Finds the marks that keep their identity from one sheet to the next, for both renderers."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -29,7 +29,7 @@ class Motion:
 
 def motion(before: Sheet, after: Sheet) -> Motion | None:
     """None if nothing travels: the new sheet then shows at once."""
-    old: dict[Hashable, list[Placed]] = defaultdict(list)
+    old: dict[object, list[Placed]] = defaultdict(list)
     for mark in [*before.inside, *before.words]:
         old[_kind(mark)].append(mark)
     candidates = {mark: old[_kind(mark)] for mark in [*after.inside, *after.words]}
@@ -67,7 +67,7 @@ def _xy(mark: Placed) -> Matrix:
     return np.asarray(mark.xy)
 
 
-def _kind(mark: Placed) -> Hashable:
+def _kind(mark: Placed) -> tuple[object, ...]:
     """Only marks of one kind can be the same mark."""
     words = tuple(mark.texts) if isinstance(mark, Text) and not mark.key else ()
     look = (mark.style, _is_star(mark)) if isinstance(mark, Points) else ()

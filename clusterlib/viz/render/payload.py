@@ -103,7 +103,9 @@ class Packer:
         if sheet.matrix is not None:
             rows = np.asarray(sheet.matrix.rows, dtype=float)
             objects = Objects(np.c_[0 * rows, np.where(rows < 0, np.nan, rows)], in_rows=True)
-        if objects and (objects, area) not in self._seen:
+        if objects is None:
+            return None
+        if (objects, area) not in self._seen:
             xy, names = area.pixels(objects.xy), objects.names
             self._seen[objects, area] = {
                 "xy": self.numbers(np.where(np.isnan(xy), NOWHERE, xy), PRECISION["xy"]),
@@ -111,7 +113,7 @@ class Packer:
                 "values": self.values(objects.values),
                 "band": max(0.01, round(abs(area.scale.item(1)), 2)) * objects.in_rows,
             }
-        return objects and self._seen[objects, area]
+        return self._seen[objects, area]
 
     def question(self, question: Question, sheet: Sheet) -> dict[str, Any]:
         spots = (sheet.area.pixels(np.reshape(choice.xy, (-1, 2))) for choice in question.choices)
