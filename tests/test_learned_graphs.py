@@ -200,9 +200,10 @@ def test_bad_parameters_are_refused(options, message):
 @pytest.mark.parametrize("method", [GBS, GMC])
 def test_a_constant_view_gets_no_weight(method):
     moons, moon = blurred_moons()
-    model = method(2, drop_noise=False).fit(moons | {"constant": np.ones((len(moon), 2))})
-    assert model.view_weights_[-1] == 0
-    assert cl.metrics.clustering_accuracy(moon, model.labels_) == 1
+    views = moons | {"constant": np.ones((len(moon), 2))}
+    with pytest.warns(UserWarning, match="'constant' is left out"):
+        assert method(2).fit(views).view_weights_[-1] == 0
+    assert accuracy(moon, method(2, drop_noise=False).fit_predict(views)) == 1
 
 
 def test_lambda_stops_doubling_before_it_overflows():
@@ -222,7 +223,11 @@ def test_complete_graphs_past_the_limit_are_refused():
         (GMC(5, n_neighbors=4), noise(3), "came back"),
         (GMC(3, n_neighbors=35, max_iter=1), groups(apart=4)[0], "Cutting it spectrally"),
         (GBS(2, n_neighbors=4, scale=None), groups(apart=30)[0], "Joining the nearest"),
-        (GMC(2, max_iter=2, drop_noise=False), [np.ones((6, 2)), SIX[0]], "neighbours all tie"),
+        (
+            GMC(2, max_iter=2, drop_noise=False),
+            [2 * np.eye(6, k=-1) + np.eye(6, k=-2), SIX[0]],
+            "has no words",
+        ),
         (GBS(1), SIX[:1], "one cluster"),
     ],
 )

@@ -70,6 +70,20 @@ def test_constant_columns_change_nothing(method, views):
 
 
 @every_method
+def test_answers_on_a_scale_may_each_be_a_view(method):
+    rng, classes = np.random.default_rng(0), np.arange(400) % 3
+    views = list(np.round(2 * classes + 0.7 * rng.normal(size=(4, 400))))
+    assert ari(classes, method(3).fit_predict(views)) > 0.9
+
+
+@every_method
+def test_a_document_that_is_empty_in_every_view_takes_no_cluster(method):
+    views, classes = documents()
+    views[0][:2] = views[1][:2] = 0
+    assert ari(classes[2:], method(3).fit_predict(views)[2:]) == 1
+
+
+@every_method
 def test_a_view_of_noise_is_left_out_and_named(method):
     (first, second), _ = blobs()
     views = {"a": first, "noise": np.random.default_rng(1).normal(size=(60, 4)), "b": second}

@@ -10,7 +10,12 @@ from sklearn.preprocessing import normalize, scale
 from clusterlib.core import progress
 from clusterlib.multiview import GraphFusion
 from clusterlib.multiview.scaling import holds_counts, scaled
-from clusterlib.multiview.view_graphs import gaussian_graph, view_graphs, view_neighbours
+from clusterlib.multiview.view_graphs import (
+    gaussian_graph,
+    neighbours_among,
+    view_graphs,
+    view_neighbours,
+)
 from clusterlib.multiview.views import as_views
 
 
@@ -116,9 +121,15 @@ def test_neighbours_never_outnumber_an_average_cluster():
 
 
 def test_a_tie_for_last_place_gives_no_edge():
-    x = np.array([0.0, 1, 2, 10])
-    S = gaussian_graph(view_neighbours(as_views([x, x**2]), 1)[0], 1)
+    x = np.array([[0.0], [1], [2], [10]])
+    S = gaussian_graph(neighbours_among(x, np.ones(4, bool), np.arange(4), 1), 1)
     assert np.transpose(S.nonzero()).tolist() == [[0, 1], [2, 1], [3, 2]]
+
+
+def test_where_a_view_cannot_choose_the_views_side_by_side_do():
+    x = np.array([0.0, 1, 2, 10])  # 1 lies midway, but its square is nearer to that of 0
+    assert view_neighbours(as_views([x, x**2]), 1)[0].indices[:, 0].tolist() == [1, 0, 1, 2]
+    assert view_neighbours(as_views([x, (x - 2) ** 2]), 1)[0].indices[1, 0] == 2
 
 
 def test_graphs_of_duplicate_rows_do_not_depend_on_their_order():

@@ -13,11 +13,11 @@ from numpy.random import Generator
 from ..core.arrays import Data, Indices
 from ..core.copies import check_enough_rows
 from ..core.estimator import Estimator
-from ..core.parameters import Seed, check_count, check_n_clusters, random_generator
+from ..core.parameters import Count, Seed, check_n_clusters, random_generator
 from ..core.progress import with_progress
 from ..core.views import check_overlap, rows_of
 from .preparation import Detail, Preparation, without_noise
-from .scaling import scaled, scaled_views
+from .scaling import Scale, scaled, scaled_views
 from .views import Views, as_views
 
 
@@ -29,11 +29,11 @@ class MultiViewEstimator(Estimator[Any]):
     step that has that field.
     """
 
-    n_clusters: int = 2
+    n_clusters: Count = 2
     _: KW_ONLY
-    scale: str | None = "auto"
+    scale: Scale | None = "auto"
     drop_noise: bool = True
-    n_neighbors: int | None = None
+    n_neighbors: Count | None = None
     random_state: Seed = 0
 
     allows_missing: ClassVar[bool] = False
@@ -43,7 +43,7 @@ class MultiViewEstimator(Estimator[Any]):
 
     @abstractmethod
     def _steps(self, views: Views, rng: Generator) -> Iterator[Any]:
-        """Check the subclass's own parameters at once, then return the steps."""
+        """The method's own steps, on the prepared views."""
 
     def steps(self, X: Data, detailed: bool = False) -> Iterator[Any]:
         """X is a list or dict of views, each with one row per object.
@@ -56,8 +56,7 @@ class MultiViewEstimator(Estimator[Any]):
 
     def prepare(self, X: Data) -> Preparation:
         """The first step alone: the views checked, lined up, scaled and rid of noise."""
-        if self.n_neighbors is not None:
-            check_count("n_neighbors", self.n_neighbors)
+        self._check_parameters()
         given = as_views(X, self.allows_missing)
         check_n_clusters(self.n_clusters, given.n)
         views = scaled_views(given, self.scale, self._scaled)

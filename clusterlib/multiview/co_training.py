@@ -6,7 +6,8 @@ neighbours in some view, so the graphs stay sparse.
 
 from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass
-from typing import ClassVar
+from functools import partial
+from typing import Annotated, ClassVar
 
 import numpy as np
 from numpy.random import Generator
@@ -68,11 +69,10 @@ class CoTraining(MultiViewEstimator):
     """
 
     _: KW_ONLY
-    n_rounds: int = 3
+    n_rounds: Annotated[int, partial(check_count, least=0)] = 3
 
     results: ClassVar = {"embedding_": "F"}
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[object]:
-        check_count("n_rounds", self.n_rounds, least=0)
         k = self._neighbours(views)
         return co_training_steps(views, self.n_clusters, k, self.n_rounds, rng)

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Data, Graph, Indices, Labels, Matrix, Rows, Vector
-from ..core.parameters import check_count, check_positive
+from ..core.parameters import Count, NonNegative, Positive
 from ..core.views import rows_of
 from ..graphs import symmetrised, unit_rows
 from ..kmeans import kmeans
@@ -120,14 +120,14 @@ class MVCC(MultiViewEstimator):
     """
 
     _: KW_ONLY
-    alpha: float = 1.0
-    beta: float = 30.0
-    gamma: float = 1.0
+    alpha: NonNegative = 1.0
+    beta: NonNegative = 30.0
+    gamma: Positive = 1.0
     init: Data | None = None
-    max_iter: int = 200
-    tol: float = 1e-3
+    max_iter: Count = 200
+    tol: NonNegative = 1e-3
     client: Any = None
-    n_blocks: int | None = None
+    n_blocks: Count | None = None
 
     usual_neighbours: ClassVar = 5
     results: ClassVar = {"consensus_": "C", "view_weights_": "weights", "n_iter_": "number"}
@@ -138,16 +138,7 @@ class MVCC(MultiViewEstimator):
         return replace(self, init=init), rows_of(X, rows)
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[Ratios | Round]:
-        for name in ("alpha", "beta", "tol"):
-            check_positive(name, getattr(self, name), or_zero=True)
-        check_positive("gamma", self.gamma)
-        check_count("max_iter", self.max_iter)
-        if self.n_blocks is not None:
-            check_count("n_blocks", self.n_blocks)
-        return self._run(views, self._start(views, rng), rng)
-
-    def _run(self, views: Views, labels: Labels, rng: Generator) -> Iterator[Ratios | Round]:
-        c, m = self.n_clusters, len(views.tables)
+        c, m, labels = self.n_clusters, len(views.tables), self._start(views, rng)
         K = SplitViews(views.tables, self.client, self.n_blocks)
         S = K.each(smoothing_graph, views.original, self._neighbours(views))
         C = unit_rows((np.eye(c)[labels] + 0.1 / c).T).T  # a zero could never grow

@@ -18,8 +18,8 @@ from scipy.sparse import csr_array, eye_array
 from ..core.arrays import Graph, Indices, Labels, Matrix, Vector
 from ..core.estimator import last
 from ..core.memory import check_memory
-from ..core.parameters import check_choice, check_count
-from ..graphs import GRAPHS, SIMILARITIES, components, similarity_graph
+from ..core.parameters import Count
+from ..graphs import GraphKind, Similarity, components, similarity_graph
 from ..laplacians import degrees, laplacian
 from ..numerics.eigen import lowest_eigenpairs
 from ..numerics.neighbours import Neighbours, squared_distances_of_pairs
@@ -115,17 +115,15 @@ def relearned(near: Neighbours, U: Graph, w_v: float) -> Graph:
     j, e = near
     u = U[np.arange(len(e)).repeat(j.shape[1]), j.ravel()].reshape(e.shape) if e.size else e
     costs = e - 2 * w_v * u
-    # A silent view stays silent, and no discount may silence one.
+    # An empty row stays empty, and no discount may empty one.
     usable = has_opinion(near) & has_opinion(Neighbours(j, costs))
     return adaptive(Neighbours(j, np.where(usable[:, None], costs, e)))
 
 
 def view_weights(S: list[Graph], U: Graph) -> Vector:
-    """1 / (2 ||U - S_v||). A view without edges, such as a constant one, gets no say."""
+    """1 / (2 ||U - S_v||)."""
     distances = np.sqrt([((U - S_v) ** 2).sum() for S_v in S])
-    w = 1 / (2 * np.maximum(distances, CLOSEST))
-    has_edges = np.array([S_v.sum() > 0 for S_v in S])
-    return w * has_edges if has_edges.any() else w
+    return 1 / (2 * np.maximum(distances, CLOSEST))
 
 
 def fused_graph(y: Vector, i: Indices, j: Indices, n: int) -> Graph:
@@ -149,7 +147,7 @@ class LearnedGraph(MultiViewEstimator):
     """
 
     _: KW_ONLY
-    max_iter: int = 50
+    max_iter: Count = 50
 
     usual_neighbours: ClassVar = 15
     results: ClassVar = {
@@ -182,13 +180,10 @@ class GBS(LearnedGraph):
     """
 
     _: KW_ONLY
-    graph: str = "knn"
-    similarity: str = "adaptive"
+    graph: GraphKind = "knn"
+    similarity: Similarity = "adaptive"
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[LearnedGraphStep]:
-        check_count("max_iter", self.max_iter)
-        check_choice("graph", self.graph, GRAPHS)
-        check_choice("similarity", self.similarity, SIMILARITIES)
         if self.graph == "complete":  # an edge takes the room of about ten numbers
             what = f"Complete graphs of {views.n:,} objects"
             check_memory(10 * len(views.tables) * views.n**2, what, 'Use graph="knn".')
@@ -199,10 +194,10 @@ class GBS(LearnedGraph):
         return self._learning(views, rng, S)
 
     def _other_graph(self, views: Views, v: int, k: int, usual: Graph) -> Graph:
-        """View v's graph. It has a row wherever the `usual` one has, if need be the same row."""
+        """View v's graph, with copies as one. An object left alone gets its `usual` row."""
         distinct, place = np.unique(views.original, return_inverse=True)
         S = csr_array(similarity_graph(views.tables[v][distinct], self.graph, self.similarity, k))
-        S = rows_times(degrees(usual), S[place] @ eye_array(views.n, format="csr")[distinct])
+        S = rows_times(views.present[v], S[place] @ eye_array(views.n, format="csr")[distinct])
         return row_normalised(S + rows_times(degrees(S) == 0, usual))
 
 
@@ -214,6 +209,5 @@ class GMC(LearnedGraph):
     """
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[LearnedGraphStep]:
-        check_count("max_iter", self.max_iter)
         near = view_neighbours(views, self._neighbours(views))
         return self._learning(views, rng, list(map(adaptive, near)), near)

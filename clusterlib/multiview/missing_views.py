@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Graph, Matrix, Vector
-from ..core.parameters import check_positive
+from ..core.parameters import NonNegative
 from ..embedding import leading_graph_eigenpairs
 from ..graphs import symmetrised
 from ..kmeans import kmeans
@@ -84,12 +84,11 @@ class PIC(MultiViewEstimator):
     """
 
     _: KW_ONLY
-    beta: float = 0.1
+    beta: NonNegative = 0.1
 
     allows_missing: ClassVar = True
     usual_neighbours: ClassVar = 15
     results: ClassVar = {"view_weights_": "weights", "affinity_matrix_": "M", "embedding_": "F"}
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[Filling | Consensus | Clusters]:
-        check_positive("beta", self.beta, or_zero=True)
         return pic_steps(views, self.n_clusters, self._neighbours(views), self.beta, rng)

@@ -6,14 +6,14 @@ minimise the maximum, over H'H = I, of tr(H'K(w)H), where K(w) = sum_j w_j^2 K_j
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Matrix, Vector
 from ..core.memory import check_memory
-from ..core.parameters import check_choice, check_count
+from ..core.parameters import Count, check_choice
 from ..numerics.eigen import leading_eigenpairs
 from ..spectral import SpectralStep
 from .base import MultiViewEstimator
@@ -80,15 +80,14 @@ def shares(amounts: Matrix) -> Matrix:
 class MultiKernel(MultiViewEstimator):
     """Give each view some `kernels`, and cluster a weighted sum of them all.
 
-    `weighting` is "min-max", "classical" or "equal". Min-max weights balance the kernels: they
-    do not measure quality. Fitting sets `labels_`, `embedding_`, `kernel_weights_` (a row for
-    each view) and `view_weights_` (the sum of each row).
+    Min-max weights balance the kernels: they do not measure quality. Fitting sets `labels_`,
+    `embedding_`, `kernel_weights_` (a row for each view) and `view_weights_` (each row's sum).
     """
 
     _: KW_ONLY
     kernels: str | Sequence[str] = tuple(KERNELS)
-    weighting: str = "min-max"
-    max_iter: int = 30
+    weighting: Literal["min-max", "classical", "equal"] = "min-max"
+    max_iter: Count = 30
 
     results: ClassVar = {"embedding_": "F", "kernel_weights_": "w", "view_weights_": "view_weights"}
 
@@ -101,8 +100,6 @@ class MultiKernel(MultiViewEstimator):
         return [str(kind) for kind in kinds]
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[object]:
-        check_choice("weighting", self.weighting, WEIGHTINGS)
-        check_count("max_iter", self.max_iter)
         n, count = views.n, len(views.tables) * len(self.kinds)
         advice = "Use fewer kernels, or SharedLatent or GraphFusion, which need no such matrix."
         check_memory(count * n * n, f"{count} kernel(s) of {n:,} x {n:,}", advice)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Literal, TypeAlias, get_args
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
@@ -15,12 +16,12 @@ from ..graphs import unit_rows
 from ..numerics.euclidean import dense
 from .views import Views
 
-SCALES = ("auto", "columns", "rows", None)
+Scale: TypeAlias = Literal["auto", "columns", "rows"]
 
 
 def scaled(X: Rows, scale: str | None = "auto") -> Rows:
     """A checked view, scaled. The result may be sparse only for "auto" and None."""
-    check_choice("scale", scale, SCALES)
+    check_choice("scale", scale, (*get_args(Scale), None))
     if scale == "auto":
         return tf_idf(X) if holds_counts(X) else standardised_view(as_dense(X))
     if scale == "rows":
@@ -92,7 +93,6 @@ def standardised_rows(X: Matrix) -> Matrix:
 
 def non_negative(X: Rows, scale: str | None = "auto") -> Rows:
     """A view scaled without centring, for multiplicative updates, which cannot change a sign."""
-    check_choice("scale", scale, SCALES)
     if scale == "auto" and holds_counts(X):
         return tf_idf(X)
     if scale == "auto":  # "low" is a feature as much as "high", and no outlier gets past 1

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.random import Generator
 
 from ..core.arrays import Graph, Indices, Matrix, Rows
-from ..core.parameters import check_count, check_positive
+from ..core.parameters import Count, Positive
 from ..core.views import without_unused_columns
 from ..graphs import neighbour_graph, unit_rows
 from ..numerics.eigen import Eigenpairs
@@ -102,15 +102,12 @@ class SharedLatent(MultiViewEstimator):
     """
 
     _: KW_ONLY
-    ridge: float = 1.0
-    n_components: int | None = None
+    ridge: Positive = 1.0
+    n_components: Count | None = None
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[object]:
         c, k = self.n_clusters, self._neighbours(views)
-        r = 2 * c if self.n_components is None else self.n_components
-        check_count("n_components", r)
-        check_positive("ridge", self.ridge)
-        return shared_latent_steps(views, c, r, k, self.ridge, rng)
+        return shared_latent_steps(views, c, self.n_components or 2 * c, k, self.ridge, rng)
 
 
 @dataclass(eq=False, repr=False)
@@ -122,9 +119,8 @@ class SelfRepresentation(MultiViewEstimator):
     """
 
     _: KW_ONLY
-    ridge: float = 1.0
+    ridge: Positive = 1.0
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[object]:
-        check_positive("ridge", self.ridge)
         k = self._neighbours(views)
         return self_representation_steps(views, self.n_clusters, k, self.ridge, rng)

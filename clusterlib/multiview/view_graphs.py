@@ -2,7 +2,7 @@
 
 - Objects that are identical in every view are one neighbour, and all have the same neighbours.
 - Neighbours that tie with the first one left out get no edge: only row numbers chose them.
-- So a view may say nothing about an object. Its row of the graph is then empty.
+- If they all tie, the views side by side choose. Only a missing object has an empty row.
 """
 
 import numpy as np
@@ -22,18 +22,16 @@ def view_graphs(views: Views, k: int) -> list[Graph]:
 
 
 def view_neighbours(views: Views, k: int) -> list[Neighbours]:
-    """Each object's k + 1 nearest in each view.
-
-    An object about which no view says anything takes its neighbours in the views side by side.
-    """
+    """Each object's k + 1 nearest in each view, or side by side where the view cannot choose."""
     pairs = zip(views.tables, views.present, strict=True)
     found = [neighbours_among(X, has, views.original, k) for X, has in pairs]
-    if (alone := ~np.any([has_opinion(near) for near in found], axis=0)).any():
+    expected = views.present | ~views.present.any(axis=0)  # a document may be empty in all views
+    if (silent := expected & ~np.array([has_opinion(near) for near in found])).any():
         together = neighbours_among(views.joined, np.ones(views.n, bool), views.original, k)
-        for indices, squared in found:
+        for (indices, squared), rows in zip(found, silent, strict=True):
             width = indices.shape[1]
-            indices[alone] = together.indices[alone, :width]
-            squared[alone] = np.arange(width) == width - 1  # equal shares for all but the last
+            indices[rows] = together.indices[rows, :width]
+            squared[rows] = np.arange(width) == width - 1  # equal shares for all but the last
     return found
 
 

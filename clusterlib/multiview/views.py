@@ -38,7 +38,8 @@ class Views:
 
     @cached_property
     def joined(self) -> Rows:
-        return side_by_side(self.tables)
+        """The views side by side, each times its say."""
+        return side_by_side([X * say for X, say in zip(self.tables, self.say, strict=True)])
 
     @cached_property
     def original(self) -> Indices:

@@ -73,7 +73,7 @@ def view_graphs_scene(gallery: Gallery, S: list[Graph]) -> Scene:
     fate = (
         f"'s edges (red) get {listed(shares, 2)}"
         if len(shares)
-        else "'s neighbours all tie: no edges"
+        else " has no words, and so no edges"
     )
     more = f"In {gallery.title(0)}, {gallery.name(i)}{fate}."
     headline = "In each view, every object shares a weight of 1 among its neighbours."
