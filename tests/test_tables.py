@@ -259,3 +259,15 @@ def test_excels_line_that_names_the_separator_is_left_out(read):
 def test_no_advice_loses_a_minus_sign(read, cell):
     with pytest.raises(ValueError, match="Correct it, or pass text_columns"):
         read(f"n,a,b\nA,1,2\nB,{cell},3\nC,2,4")
+
+
+def test_wavelengths_as_column_names_do_not_become_an_object(read):
+    text = "400.5,402.7,405,411.2,420,450\n0.3,0.1,0.4,0.1,0.5,0.9\n0.2,0.6,0.5,0.3,0.5,0.8"
+    with pytest.raises(ValueError, match="header=True"):
+        read(text)
+    assert read(text, header=True).shape == (2, 6)
+
+
+def test_a_total_above_its_parts_is_no_object(read):
+    with pytest.raises(ValueError, match=re.escape("skip=[2]")):
+        read("region;people\nTotaal;5\nNorth;2\nSouth;3")

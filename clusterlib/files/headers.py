@@ -6,15 +6,17 @@ from itertools import pairwise, takewhile
 from statistics import multimode
 
 import numpy as np
+import pandas as pd
 
 from ..core.id_columns import ID_COLUMN
 from .grid import SAMPLE, SPACES, Row, columns_of, skipping, spread
 from .numerals import Column, Spelling, is_number, is_quantity
 
 YEAR = re.compile(r"(18|19|20)\d\d")
+TOTAL = re.compile(r"(?i)((grand )?totals?|totaal|gesamt|合计|总计):?$")
 FOOT = re.compile(
-    r"(?i)((grand )?totals?|sum|mean|average|median|totaal|gemiddelde?|gesamt|summe|mittelwert|"
-    r"合计|总计|平均值?|min\.|max\.|st?d(ev)?\.):?$|(sources?|notes?|bron|quelle):|©"
+    r"(?i)(sum|mean|average|median|gemiddelde?|summe|mittelwert|平均值?|min\.|max\.|st?d(ev)?\.):?$|"
+    r"(sources?|notes?|bron|quelle):|©"
 )
 
 
@@ -72,7 +74,15 @@ def _are_names(rows: list[Row], values: list[list[str]]) -> bool | None:
     is_unlike = len(numbers) > 3 or not corner or not all(map(str.isdecimal, below))
     stands_out = _is_series(numbers) and is_unlike and not any(map(_is_series, values[1:]))
     is_counting = len(numbers) > 2 or numbers == ["0", "1"]
-    return None if (stands_out and is_counting) or not all(map(is_quantity, values[0])) else False
+    is_scale = _is_sorted(numbers) and not any(map(_is_sorted, values[1:]))  # such as wavelengths
+    is_odd = (stands_out and is_counting) or is_scale or not all(map(is_quantity, values[0]))
+    return None if is_odd else False
+
+
+def _is_sorted(cells: list[str]) -> bool:
+    """Six or more numbers that all rise or all fall, as one row in 360 does by chance."""
+    steps = np.diff(pd.to_numeric([cell.replace(",", ".") for cell in cells], errors="coerce"))
+    return len(steps) >= 5 and bool(np.all(steps > 0) or np.all(steps < 0))
 
 
 def _is_series(cells: list[str]) -> bool:
@@ -89,10 +99,12 @@ def check_rows(
 
     def is_footnote(row: Row) -> bool:
         name = next(filter(None, row.cells))
-        return bool(FOOT.match(name)) or (len(row.cells) == 1 < width and not is_number(name))
+        is_alone = len(row.cells) == 1 < width and not is_number(name)
+        return is_alone or bool(TOTAL.match(name) or FOOT.match(name))
 
     is_rule = header is not None and not "".join(body[0].cells).strip("-–—= ")
-    if strays := [*takewhile(is_footnote, body[:0:-1]), *body[:is_rule]]:
+    starts_oddly = is_rule or bool(TOTAL.match(body[0].cells[0]))
+    if strays := [*takewhile(is_footnote, body[:0:-1]), *body[:starts_oddly]]:
         raise ValueError(
             f"{strays[-1]} looks like a total, a note or a rule, not an object. Pass "
             f"{skipping(strays)}, or rename it if it is one."

@@ -33,10 +33,8 @@ def read_views(
             raise ValueError("A .mat file holds all the views. Pass it alone, without options.")
         return views_in(paths[0])
     tables = [read_table(path, id_column=id_column, **options) for path in paths]
-    return _by_position(paths, tables) if id_column is False else _by_id(paths, tables)
-
-
-def _by_position(paths: list[Path], tables: list[pd.DataFrame]) -> list[pd.DataFrame]:
+    if id_column is not False:
+        return _by_id(paths, tables)
     for path, table in zip(paths, tables, strict=True):
         if len(table) != len(tables[0]):
             raise ValueError(
