@@ -8,6 +8,7 @@ from scipy import stats
 
 import clusterlib as cl
 from clusterlib.analysis import JoinedMixture, prepare
+from clusterlib.analysis.describing import portraits
 from clusterlib.analysis.noise import even_noise
 from clusterlib.analysis.valleys import one_hill, valley
 from clusterlib.course.cli import main
@@ -191,3 +192,13 @@ def test_the_even_box_has_the_covariances_of_the_data():
     X = correlated(0, 20_000)
     noise = even_noise(X, np.random.default_rng(0))
     np.testing.assert_allclose(np.cov(noise.T), np.cov(X.T), atol=0.06)
+
+
+def test_a_typical_member_has_no_filled_in_cells():
+    X, y = cl.datasets.blobs(60)
+    centres = np.array([X[y == j].mean(axis=0) for j in range(3)])
+    table = pd.DataFrame(np.vstack([X, centres])).assign(z=lambda rows: rows[0] + rows[1])
+    table.loc[60:, "z"] = np.nan
+    labels = np.r_[y, 0, 1, 2]
+    members = portraits(cl.analysis.prepare(table), labels, np.ones(3))["typical members"]
+    assert all(len(rows) == 3 and max(rows) < 60 for rows in members)

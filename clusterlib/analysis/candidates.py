@@ -14,7 +14,7 @@ from ..core.copies import distinct_rows
 from ..core.estimator import Estimator
 from ..distances import Space
 from ..embedding import spectrum
-from ..gaussians import free_parameters
+from ..gaussians import CovarianceType, free_parameters
 from ..graphs import local_gaussian_graph, symmetrised
 from ..kmeans import KMeans
 from ..kmedoids import KMedoids
@@ -27,7 +27,7 @@ from .valleys import FEWEST, JoinedMixture, borders, joining
 
 PATIENCE = 3  # further k that are tried after the best so far
 QUICK: dict[str, Any] = {"n_init": 2, "tol": 1e-3}  # for the many mixtures that are only compared
-COVARIANCES = ("tied", "diag", "full")
+COVARIANCES: tuple[CovarianceType, ...] = ("tied", "diag", "full")
 CLEAR_VALLEY = 2  # with the price, two hills are then e³, or 20 times, as likely as one
 NEIGHBOURS = (7, 14, 28)
 FLOOR = 1e-4  # below this an eigenvalue counts as 0
@@ -62,12 +62,17 @@ class Candidate:
         )
 
     @property
+    def best_k(self) -> int:
+        """By the family's own criterion, before any joining."""
+        return (min if self.criterion == "BIC" else max)(self.scores, key=self.scores.__getitem__)
+
+    @property
     def close_ks(self) -> list[int]:
         """The other values of k that the family's own criterion finds nearly as good."""
-        best = (min if self.criterion == "BIC" else max)(self.scores, key=self.scores.__getitem__)
-        margin = 6 if self.criterion == "BIC" else 0.05 * abs(self.scores[best])
-        close = [k for k, score in self.scores.items() if abs(score - self.scores[best]) <= margin]
-        return [k for k in close if k != best]
+        best = self.scores[self.best_k]
+        margin = 6 if self.criterion == "BIC" else 0.05 * abs(best)
+        close = [k for k, score in self.scores.items() if abs(score - best) <= margin]
+        return [k for k in close if k != self.best_k]
 
     @property
     def mean_stability(self) -> float:
@@ -78,7 +83,7 @@ class Candidate:
 def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     """Gaussians, as many as BIC asks for, joined where no valley parts them."""
 
-    def bic(kind: str, k: int, effort: dict[str, Any] = QUICK) -> float:
+    def bic(kind: CovarianceType, k: int, effort: dict[str, Any] = QUICK) -> float:
         if k > 1 and free_parameters(kind, k, X.shape[1]) > X.size / 2:
             return np.inf
         return GaussianMixture(k, covariance_type=kind, **effort).fit(X).bic(X)
@@ -144,7 +149,7 @@ def centres(X: Matrix, most: int, rng: Generator) -> Candidate:
 
 def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
     """k-medoids under Gower's distance, with the k of the best silhouette."""
-    space = gower_space(table)
+    space = _gower_space(table)
     most = min(most, len(distinct_rows(space.table).first))
 
     def labels_in(space: Space, k: int) -> Labels:
@@ -152,7 +157,7 @@ def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
         return KMedoids(k, metric="precomputed", n_init=2).fit_predict(space.table)
 
     def of_noise() -> float:
-        noise = gower_space(mixed_noise(table, rng))
+        noise = _gower_space(mixed_noise(table, rng))
         return float(silhouettes(noise, labels_in(noise, k)).mean())
 
     scores = _silhouettes(space, lambda k: labels_in(space, k), most)
@@ -161,7 +166,7 @@ def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
     return Candidate("medoids", model, table, labels, "silhouette", scores, beyond)
 
 
-def gower_space(table: pd.DataFrame) -> Space:
+def _gower_space(table: pd.DataFrame) -> Space:
     return Space.of(Space.of(table, "gower").matrix(), "precomputed")
 
 

@@ -3,12 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Indices, Labels
+from ..core.arrays import Indices, Labels, Mask, Vector
 from ..gower import gower, gower_scale
 from ..numerics.blocks import blocks
 from .preparing import Prepared
 
 MOST_COMPARED = 300  # members that stand for a large cluster
+MOST_NAMED = 3  # members, and differences
 
 
 def profiles(table: Prepared, labels: Labels) -> pd.DataFrame:
@@ -22,15 +23,32 @@ def profiles(table: Prepared, labels: Labels) -> pd.DataFrame:
     return pd.DataFrame(summaries).rename_axis("cluster")
 
 
-def typical_members(table: Prepared, members: Indices, count: int = 3) -> Indices:
-    """The members with the least mean Gower distance to the others."""
+def portraits(table: Prepared, labels: Labels, stability: Vector) -> pd.DataFrame:
+    """A row for each cluster, to say in words what it is."""
+    names = table.original.index[table.used]
+    rows = [
+        {
+            "size": int(np.sum(inside := labels == cluster)),
+            "stability": stability[cluster],
+            "typical members": names[_typical_members(table, np.flatnonzero(inside))].tolist(),
+            "what sets it apart": _what_sets_apart(table, inside),
+        }
+        for cluster in np.unique(labels)
+    ]
+    return pd.DataFrame(rows, pd.Index(np.unique(labels), name="cluster"))
+
+
+def _typical_members(table: Prepared, members: Indices) -> Indices:
+    """Of the members with the fewest filled-in cells, those nearest to all the others."""
     rows = gower_scale(table.mixed)(table.mixed.iloc[members])
     others = rows[:: 1 + len(rows) // MOST_COMPARED]
     apart = [gower(rows[some], others).mean(axis=1) for some in blocks(len(rows), len(others))]
-    return members[np.concatenate(apart).argsort(kind="stable")[:count]]
+    empty = table.columns.iloc[members].isna().sum(axis=1).to_numpy()
+    order = np.concatenate(apart).argsort(kind="stable")
+    return members[order[empty[order] == empty.min()][:MOST_NAMED]]
 
 
-def what_sets_apart(table: Prepared, inside: np.ndarray, count: int = 3) -> list[str]:
+def _what_sets_apart(table: Prepared, inside: Mask) -> list[str]:
     """The largest differences from the other objects, by standard deviations of the column."""
     differences = []
     for name, column in table.columns.items():
@@ -49,7 +67,7 @@ def what_sets_apart(table: Prepared, inside: np.ndarray, count: int = 3) -> list
             a, b, overall = ours[level], theirs.get(level, 0), (column.astype(str) == level).mean()
             size = (a - b) / np.sqrt(overall * (1 - overall))
             differences.append((size, f"{name} is {level}: {a:.0%} against {b:.0%}"))
-    return [words for size, words in sorted(differences, reverse=True)[:count] if size >= 0.3]
+    return [words for size, words in sorted(differences, reverse=True)[:MOST_NAMED] if size >= 0.3]
 
 
 def _commonest(cells: pd.Series) -> object:

@@ -9,14 +9,14 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Data, Labels, Vector
+from ..core.arrays import Data
 from ..core.estimator import Estimator
-from ..core.parameters import Seed, check_count, random_generator
+from ..core.parameters import Seed, Several, random_generator
 from ..core.progress import with_progress
 from ..files.tables import read_table
 from ..metrics.agreement import adjusted_rand_score
 from .candidates import Candidate
-from .describing import profiles, typical_members, what_sets_apart
+from .describing import portraits, profiles
 from .preparing import Prepared, prepare
 from .rule import CONVINCING, MOST_BY_GOWER, STABLE, Step, Verdict, beats_noise, rule
 from .valleys import FEWEST, JoinedMixture
@@ -36,12 +36,12 @@ class Analysis(Estimator[Step]):
     """`scale=False` keeps the columns' own units, as for places on a map."""
 
     _: KW_ONLY
-    max_clusters: int = 40
+    max_clusters: Several = 40
     scale: bool = True
     random_state: Seed = 0
 
     def steps(self, X: Data) -> Iterator[Step]:
-        check_count("max_clusters", self.max_clusters, least=2)
+        self._check_parameters()
         table = prepare(X, self.scale)
         if (n := len(table.mixed)) < FEWEST_ROWS:
             raise ValueError(
@@ -58,7 +58,7 @@ class Analysis(Estimator[Step]):
         self.labels_ = table.for_all_rows(labels := verdict.labels)
         self.n_clusters_, self.choices_ = len(np.unique(labels)), table.choices
         self.profiles_ = profiles(table, labels)
-        self.clusters_ = _clusters(table, labels, verdict.stability)
+        self.clusters_ = portraits(table, labels, verdict.stability)
         self.candidates_ = pd.DataFrame([_row(each, verdict) for each in verdict.candidates])
         self.doubts_ = list(self._doubts())
 
@@ -128,20 +128,6 @@ class Analysis(Estimator[Step]):
         from ..viz.report import summary
 
         return summary(self) if hasattr(self, "labels_") else None
-
-
-def _clusters(table: Prepared, labels: Labels, stability: Vector) -> pd.DataFrame:
-    names = table.original.index[table.used]
-    rows = [
-        {
-            "size": int(np.sum(inside := labels == cluster)),
-            "stability": stability[cluster],
-            "typical members": names[typical_members(table, np.flatnonzero(inside))].tolist(),
-            "what sets it apart": what_sets_apart(table, inside),
-        }
-        for cluster in np.unique(labels)
-    ]
-    return pd.DataFrame(rows, pd.Index(np.unique(labels), name="cluster"))
 
 
 def _row(candidate: Candidate, verdict: Verdict) -> dict[str, Any]:

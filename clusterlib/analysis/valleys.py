@@ -12,6 +12,7 @@ from ..core.arrays import Data, Labels, Mask, Matrix, Vector
 from ..core.estimator import Estimator, last
 from ..core.inputs import as_points
 from ..core.parameters import Seed
+from ..gaussians import CovarianceType
 from ..mixture import GaussianMixture
 
 FEWEST = 5  # members; fewer are strays, not a hill
@@ -47,13 +48,17 @@ def borders(X: Matrix, labels: Labels) -> Iterator[Border]:
 
 def valley(x: Vector, in_first: Mask) -> float:
     """How much better two Gaussians with a dip between them describe x than any single hill."""
-    if min(in_first.sum(), (~in_first).sum()) < FEWEST or np.ptp(x) == 0:
+    if not may_be_two_hills(x, in_first):
         return 0.0
     one, two = one_hill(x), two_hills(x, in_first)
     gain = two.score_samples(x[:, None]).sum() - one(x).sum() - PRICE
     slopes = np.diff(two.score_samples(np.linspace(two.means_[0], two.means_[1], 50)))
     dips = np.any((slopes[:-1] < 0) & (slopes[1:] >= 0))
     return float(gain if dips else min(gain, 0))
+
+
+def may_be_two_hills(x: Vector, in_first: Mask) -> bool:
+    return bool(min(in_first.sum(), (~in_first).sum()) >= FEWEST and np.ptp(x) > 0)
 
 
 def two_hills(x: Vector, in_first: Mask) -> GaussianMixture:
@@ -103,7 +108,7 @@ class JoinedMixture(Estimator[Step]):
 
     n_components: int = 2
     _: KW_ONLY
-    covariance_type: str = "full"
+    covariance_type: CovarianceType = "full"
     random_state: Seed = 0
 
     def steps(self, X: Data) -> Iterator[Step]:

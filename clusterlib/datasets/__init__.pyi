@@ -1,14 +1,14 @@
 from .classes import read_classes as read_classes
 from .named import named_points as named_points
 from .named import six_points as six_points
-from .raw import field_sheet as field_sheet
 from .real import digits as digits
 from .real import example_file as example_file
+from .real import field_sheet as field_sheet
 from .real import iris as iris
 from .real import penguins as penguins
 from .real import photograph as photograph
+from .real import speeches as speeches
 from .real import wine as wine
-from .text import speeches as speeches
 from .toys import blobs as blobs
 from .toys import moons as moons
 from .toys import noise as noise

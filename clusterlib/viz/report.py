@@ -44,7 +44,7 @@ def save_report(analysis: Analysis, path: str | PathLike[str]) -> None:
 
 def _figures(analysis: Analysis) -> Iterator[tuple[str, Figure]]:
     table, verdict = analysis.table_, analysis.verdict_
-    yield "map", overview(analysis)
+    yield "map", _overview(analysis)
     if analysis.n_clusters_ > 1:
         yield "profiles", plot.profiles(table.columns, verdict.labels)
     curves = [
@@ -61,7 +61,7 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, Figure]]:
     yield "criteria", plot.grid(curves, 2 if len(curves) == 4 else None, caption)
 
 
-def overview(analysis: Analysis) -> Figure:
+def _overview(analysis: Analysis) -> Figure:
     """The objects as the chosen method saw them, flattened if need be."""
     table, chosen = analysis.table_, analysis.verdict_.chosen
     labels, caption = analysis.verdict_.labels, "A flat picture can hide gaps that are there."

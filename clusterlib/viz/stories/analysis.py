@@ -11,15 +11,15 @@ from ...analysis import Analysis, JoinedMixture
 from ...analysis.candidates import Candidate
 from ...analysis.preparing import Prepared
 from ...analysis.rule import CONVINCING, ENOUGH, STABLE, Verdict, beats_noise
-from ...analysis.valleys import FEWEST, Border, one_hill, two_hills
+from ...analysis.valleys import FEWEST, Border, may_be_two_hills, one_hill, two_hills
 from ...core.arrays import Data, Indices, Labels, Matrix
 from ...core.names import row_names
 from ..marks import FAINT, GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
 from ..panels import counted, curves_panel, number
-from ..scene import Axis, Choice, Panel, Question, Scene
-from ..scene import Verdict as Reply
+from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..story import Options, default_controls, tell
+from .density import either
 from .partitions import coloured_like
 
 MOST_DRAWN = 3000
@@ -60,7 +60,9 @@ def joining_story(model: JoinedMixture, X: Data, options: Options) -> Iterator[S
         if options.predict:
             asked = scene(None, before.labels, f"Pieces {a} and {b} are neighbours.", step.border)
             bare = [valley_panel(step.border, judged=False)][: len(asked.panels) - 1]
-            yield replace(asked, panels=[asked.panels[0], *bare], question=_question(step.border))
+            ways, is_apart = ["join them", "keep them apart"], step.border.valley > 0
+            question = either("One hill or two?", ways, is_apart, _ruling(step.border))
+            yield replace(asked, panels=[asked.panels[0], *bare], question=question)
         joined += [(a, b)] * (step.border.valley <= 0)
         shown = scene(step, step.labels, f"Pieces {a} and {b}. {_ruling(step.border)}", step.border)
         yield replace(shown, key=step.border.valley <= 0)
@@ -82,16 +84,9 @@ def _first_piece(labels: Labels, pieces: Labels) -> Labels:
 def _ruling(border: Border) -> str:
     if border.valley > 0:
         return "Two hills with a dip between them fit better than one hill: they stay apart."
-    if min(border.in_first.sum(), (~border.in_first).sum()) < FEWEST:
+    if not may_be_two_hills(border.positions, border.in_first):
         return f"Fewer than {FEWEST} objects make no hill, so the two are joined."
     return "No valley parts them, so they are joined."
-
-
-def _question(border: Border) -> Question:
-    choices = [Choice(name, np.empty((0, 2))) for name in ("join them", "keep them apart")]
-    apart, why = border.valley > 0, _ruling(border)
-    replies: dict[tuple[int, ...], Reply] = {(0,): Reply(not apart, why), (1,): Reply(apart, why)}
-    return Question("One hill or two?", choices, replies)
 
 
 def valley_panel(border: Border, judged: bool = True) -> Panel:
@@ -106,7 +101,7 @@ def valley_panel(border: Border, judged: bool = True) -> Panel:
         )
     ]
     title, top = "On the line that parts them best", float(total.max())
-    if judged and min(in_first.sum(), (~in_first).sum()) >= FEWEST and np.ptp(x) > 0:
+    if judged and may_be_two_hills(x, in_first):
         places, area = np.linspace(x.min(), x.max(), 120), len(x) * (edges[1] - edges[0])
         one = area * np.exp(one_hill(x)(places))
         two = area * np.exp(two_hills(x, in_first).score_samples(places[:, None]))
@@ -165,7 +160,7 @@ def _stage(table: Prepared, shown: Indices, names: Sequence[str] | None) -> Stag
 def _criterion(candidate: Candidate) -> Panel:
     ks, scores = list(candidate.scores), np.array(list(candidate.scores.values()))
     is_cost = candidate.criterion == "BIC"
-    best = int(scores.argmin() if is_cost else scores.argmax())
+    best = ks.index(candidate.best_k)
     title = f"The {'lowest' if is_cost else 'highest'} {candidate.criterion}"
     return curves_panel(ks, scores, title, "Gaussians" if is_cost else "k", highlight=best)
 
