@@ -12,9 +12,9 @@ from .core.estimator import Estimator
 from .core.names import row_names
 from .core.parameters import Count, NonNegative, check_choice
 from .distance_table import DistanceTable
-from .distances import Metric, dissimilarity_matrix
+from .distances import Metric, Space, dissimilarity_matrix
 from .linkages import GEOMETRIC, LINKAGES, Update
-from .own_linkage import OwnLinkage
+from .own_linkage import OwnLinkage, check_few_enough
 from .trees import children, cut_by_count, cut_by_height
 
 
@@ -75,6 +75,8 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
     def prepare(self, X: Data) -> tuple[DistanceTable, Update]:
         """Check everything and return the arguments of `merges`."""
         self._check_parameters()
+        if callable(self.linkage):
+            check_few_enough(len(Space.of(X, self.metric, self.p)))
         squared = self.linkage in GEOMETRIC
         D = dissimilarity_matrix(X, "sqeuclidean" if squared else self.metric, self.p)
         if self.distance_threshold is None:

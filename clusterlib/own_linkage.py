@@ -13,6 +13,14 @@ from .linkages import Known
 MOST_OBJECTS = 1_000  # since it is called about n² times
 
 
+def check_few_enough(n: int) -> None:
+    if n > MOST_OBJECTS:
+        raise ValueError(
+            f"Your linkage would be called about {n**2:,} times for {n:,} objects, "
+            f"and the limit is {MOST_OBJECTS:,} objects. Use a sample, or a built-in linkage."
+        )
+
+
 class OwnLinkage:
     """A user's `function(between)` or `function(D, A, B)`, applied to every pair of clusters.
 
@@ -30,11 +38,6 @@ class OwnLinkage:
                 "A linkage takes the distances between two clusters, as in `def mine(between)`, or "
                 "the whole matrix and two lists of row numbers, as in `def mine(D, A, B)`. "
                 f"Yours needs {needed} arguments."
-            )
-        if len(D) > MOST_OBJECTS:
-            raise ValueError(
-                f"Your linkage would be called about {len(D) ** 2:,} times for {len(D):,} objects, "
-                f"and the limit is {MOST_OBJECTS:,} objects. Use a sample, or a built-in linkage."
             )
         self.function, self.takes_block, self.D = function, needed == 1, D
         self.members = {i: [i] for i in range(len(D))}
