@@ -249,3 +249,10 @@ def test_a_huge_dendrogram_keeps_every_branch():
     n = 7_000
     chain = np.c_[np.r_[0, n : 2 * n - 2], 1:n, 1:n, 2 : n + 1].astype(float)
     assert len(sheet(cl.plot.dendrogram(chain)).inside[0].xy) == 3 * (n - 1)
+
+
+def test_a_map_of_distances_keeps_them_in_any_unit():
+    D = cl.pairwise_distances(cl.datasets.blobs(80)[0])
+    for unit in (1, 1e-120):
+        xy = cl.plot.scatter(unit * D, precomputed=True).panels[0].objects.xy
+        assert np.allclose(cl.pairwise_distances(xy / unit), D)

@@ -8,13 +8,14 @@ from typing import Any, Literal, Self, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
-from scipy.sparse.linalg import svds
 
 from ..core.arrays import Data, Labels, Matrix
 from ..core.inputs import as_table
 from ..core.names import matched_by_name, row_names
 from ..core.precomputed import as_distances
 from ..distances import dissimilarity_matrix
+from ..numerics.eigen import leading_eigenpairs
+from ..numerics.svd import principal_components
 from .marks import GREY, INK, STAR, Mark, Points, Text
 from .render.text import told_apart
 from .scene import Axis, Objects, Panel
@@ -164,33 +165,24 @@ def _on_a_line(points: Matrix) -> Matrix:
     return np.concatenate([points, np.zeros_like(points)], axis=-1)
 
 
-def _leading_directions(table: Matrix) -> tuple[Matrix, Matrix]:
-    """The two largest singular values and their right vectors, with a fixed choice of sign."""
-    if min(table.shape) > 60 and table.any():
-        _, values, directions = svds(table, k=2, v0=np.cos(np.arange(min(table.shape))))
-    else:
-        _, values, directions = np.linalg.svd(table, full_matrices=False)
-    order = np.resize(np.argsort(-values), 2)
-    values, directions = values[order] * [1, len(values) > 1], directions[order]
-    largest = directions[[0, 1], np.abs(directions).argmax(axis=1)]
-    return values, directions.T * np.sign(largest)
-
-
 def _principal_plane(table: Matrix) -> tuple[Callable[[Matrix], Matrix], float]:
     """The projection that keeps most of the variance, and the share that it keeps."""
-    mean = table.mean(axis=0)
-    values, plane = _leading_directions(table - mean)
-    total = np.sum((table - mean) ** 2)
-    return lambda points: (points - mean) @ plane, np.sum(values**2) / total if total else 1.0
+    _, axes, squares = principal_components(table, 2)
+    plane = np.pad(axes, [(0, 0), (0, 2 - len(squares))])  # the data may lie on a line
+    mean, total = table.mean(axis=0), len(table) * table.var(axis=0).sum()
+    return lambda points: (points - mean) @ plane, squares.sum() / total if total else 1.0
 
 
 def _scaling_map(distances: Matrix) -> Matrix:
     """Classical multidimensional scaling: points whose distances resemble the given ones."""
-    products = -(distances**2) / 2
+    if not (unit := distances.max()):
+        return np.zeros((len(distances), 2))
+    products = -((distances / unit) ** 2) / 2
     products -= products.mean(axis=0)
     products -= products.mean(axis=1, keepdims=True)
-    values, directions = _leading_directions(products)
-    return directions * np.sqrt(values)
+    values, vectors = leading_eigenpairs(products, 2)
+    largest = vectors[np.abs(vectors).argmax(axis=0), [0, 1]]  # positive, as on principal axes
+    return unit * vectors * np.sign(largest) * np.sqrt(values.clip(min=0))
 
 
 def _widened(axis: Axis, values: Matrix) -> Axis:
