@@ -20,6 +20,7 @@ SIX = [
     np.array([(1, 2), (0, 4), (5, 4), (7, 3), (10, 5), (8, 0)]),
     np.array([(0, 6), (4, 6), (3, 4), (3, 2), (7, 2), (9, 3)]),
 ]
+WORDS = 2 * np.eye(6, k=-1) + np.eye(6, k=-2)  # the first document is empty
 both = pytest.mark.parametrize("method", [GBS, GMC])
 accuracy = cl.metrics.clustering_accuracy
 
@@ -225,7 +226,7 @@ def test_complete_graphs_past_the_limit_are_refused():
         (GBS(2, n_neighbors=4, scale=None), groups(apart=30)[0], "Joining the nearest"),
         (
             GMC(2, max_iter=2, drop_noise=False),
-            [2 * np.eye(6, k=-1) + np.eye(6, k=-2), SIX[0]],
+            [WORDS, SIX[0]],
             "has no words",
         ),
         (GBS(1), SIX[:1], "one cluster"),

@@ -232,6 +232,14 @@ def test_documents_may_be_missing(form):
     assert ari(classes, player[-1].labels) == 1
 
 
+def test_an_empty_document_leaves_a_large_vocabulary_sparse(monkeypatch):
+    monkeypatch.setattr(cl.limits, "max_objects", 200)
+    views, classes = documents()
+    views[0][0] = 0
+    wide = [csr_array(np.c_[X, np.zeros((60, 1000))]) for X in views]
+    assert ari(classes, mv.SideBySide(3).fit_predict(wide)) == 1
+
+
 def test_stability_samples_the_same_objects_from_every_view():
     (first, second), classes = blobs()
     frames = {"a": pd.DataFrame(first), "b": pd.DataFrame(second)[:4:-1]}

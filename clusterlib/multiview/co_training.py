@@ -45,8 +45,8 @@ def co_training_steps(
     F = [embedding(normalised(W), c, views) for W in own]
     yield Round(0, own, F)
     for t in range(1, rounds + 1 if len(own) > 1 else 0):
-        H = [np.hstack(F[:v] + F[v + 1 :]) for v in range(len(F))]
-        graphs = [advised(W, H[v], pairs) for v, W in enumerate(own)]
+        H = [np.hstack(F[:v] + F[v + 1 :]) for v in range(len(F))]  # the advice is P = HH'
+        graphs = [advised(W, H[v], pairs) for v, W in enumerate(own)]  # max(0, (PW + WP)/2)
         F = [embedding(normalised(W), c, views) for W in graphs]
         yield Round(t, graphs, F)
     yield Clusters(kmeans(np.hstack(F), c, rng).labels, np.hstack(F))

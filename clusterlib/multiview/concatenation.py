@@ -6,9 +6,10 @@ from typing import ClassVar
 
 import numpy as np
 from numpy.random import Generator
+from scipy.sparse import csr_array
 
-from ..core.arrays import Graph, Mask, Matrix, Rows
-from ..core.views import as_dense, side_by_side
+from ..core.arrays import Graph, Mask, Rows
+from ..core.views import as_dense, padded, side_by_side
 from ..graphs import unit_rows
 from ..spectral import SpectralClustering, SpectralStep
 from .base import MultiViewEstimator
@@ -35,22 +36,23 @@ def side_by_side_steps(
     if not views.present.all():
         P = row_normalised(sum(view_graphs(views, k)))
         for v, has in enumerate(views.present):
-            X = tables[v] if has.all() else borrowed(as_dense(tables[v]), has, P)[views.original]
+            X = tables[v] if has.all() else borrowed(tables[v], has, P)[views.original]
             tables[v] = unit_rows(X) if views.names[v] in views.counts else X
     tables = [X * say for X, say in zip(tables, views.say, strict=True)]
     yield (joining := Joining(tables, side_by_side(tables)))
     yield from spectral.steps(joining.X)
 
 
-def borrowed(X: Matrix, has: Mask, P: Graph) -> Matrix:
+def borrowed(X: Rows, has: Mask, P: Graph) -> Rows:
     """Each missing row becomes the mean of its neighbours' rows, weighted by its row of P.
 
     Neighbours may be missing too, so start from the view's mean and repeat.
     """
-    X = np.where(has[:, None], X, X[has].mean(axis=0))
+    known, among = as_dense(P[~has] @ X), P[~has][:, ~has]
+    rows = np.broadcast_to(X[has].mean(axis=0), known.shape)
     for _ in range(SWEEPS):
-        X[~has] = P[~has] @ X
-    return X
+        rows = known + among @ rows
+    return X + padded(csr_array(rows), ~has)
 
 
 def by_column(views: Views) -> Views:

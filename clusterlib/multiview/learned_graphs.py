@@ -27,7 +27,14 @@ from ..spectral import Partition, spectral_steps
 from .base import MultiViewEstimator
 from .preparation import Detail
 from .simplex import onto_simplex
-from .view_graphs import adaptive, has_opinion, row_normalised, rows_times, view_neighbours
+from .view_graphs import (
+    adaptive,
+    has_opinion,
+    row_normalised,
+    rows_times,
+    view_neighbours,
+    weighted_sum,
+)
 from .views import Views
 
 CLOSEST = 1e-3  # a view that equals U would otherwise get an infinite weight
@@ -98,8 +105,8 @@ def graph_rounds(
             eigenvalues, F = lowest_eigenpairs(laplacian(U), c)
             yield Embedding(eigenvalues, F := F[original])
         S = [relearned(near[v], U, w[v]) for v in range(len(S))] if near else S  # only in GMC
-        w = view_weights(S, U)
-        votes = csr_array(sum(w[v] * S[v] for v in range(len(S))))[i, j] / w.sum()
+        w = view_weights(S, U)  # 1 / (2 ‖U - S_v‖)
+        votes = weighted_sum(S, w)[i, j] / w.sum()
         spans = squared_distances_of_pairs(F, i, j)
         tolls = lam * spans / (2 * w.sum())
         yield Tolls(i, j, votes, tolls)

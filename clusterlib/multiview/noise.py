@@ -63,10 +63,8 @@ def agreement(ranks: Matrix, other: Matrix) -> float:
     """
     if len(ranks) <= NEIGHBOURS + 1:  # everyone is everyone's neighbour
         return 0.0
-    pairs = (ranks, other), (other, ranks)
-    return max(
-        lead_over_shuffles(np.where(here <= NEIGHBOURS, 1.0, 0.0), -there) for here, there in pairs
-    )
+    near, other_near = ranks <= NEIGHBOURS, other <= NEIGHBOURS
+    return max(lead_over_shuffles(near, -other), lead_over_shuffles(other_near, -ranks))
 
 
 def structure(X: Rows, rng: Generator) -> float:

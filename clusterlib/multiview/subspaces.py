@@ -56,9 +56,9 @@ def shared_latent_steps(
     views: Views, c: int, r: int, k: int, ridge: float, rng: Generator
 ) -> Iterator[Representations | Latent | SpectralStep]:
     """Cluster the objects along the r leading eigenvectors of Z_1 + ... + Z_m."""
-    factors = view_factors(views, c, ridge)
+    factors = view_factors(views, c, ridge)  # Z = X (X'X + ridge I)⁻¹ X' = RR'
     yield Representations(factors)
-    eigenvalues, U = shared_directions(factors, r)
+    eigenvalues, U = shared_directions(factors, r)  # of Z_1 + ... + Z_m
     yield from latent_steps(Latent(eigenvalues, U * eigenvalues), views, c, k, rng)
 
 

@@ -78,5 +78,9 @@ def row_normalised(S: Graph) -> Graph:
     return rows_times(1 / np.where(totals > 0, totals, 1), S)
 
 
+def weighted_sum(graphs: list[Graph], weights: Vector) -> Graph:
+    return sum(weight * S for weight, S in zip(weights, graphs, strict=True))
+
+
 def rows_times(factors: Vector | Mask, S: Graph) -> Graph:
     return diags_array(1.0 * factors, format="csr") @ csr_array(S)

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from ..core.arrays import Matrix, Rows
+from ..core.arrays import Mask, Matrix, Rows
 from .euclidean import SquaredDistances
 
 
@@ -16,19 +16,19 @@ def distance_ranks(X: Rows, rng: Generator) -> Matrix:
     return D
 
 
-def lead_over_shuffles(A: Matrix, B: Matrix) -> float:
+def lead_over_shuffles(A: Matrix | Mask, B: Matrix) -> float:
     """The sum of A * B as a z-score among all renumberings of B's objects (Mantel's test).
 
     Once both are centred as below, the sum has mean 0 and variance 2 |A|² |B|² / (n (n - 3)).
     """
-    A, B, n = centred_pairs(A), centred_pairs(B), len(A)
-    variance = 2 * np.vdot(A, A) * np.vdot(B, B) / (n * (n - 3))
-    return float(np.vdot(A, B) / np.sqrt(variance + 1e-9))
+    a, b, n = centred_pairs(A), centred_pairs(B), len(A)
+    variance = 2 * np.vdot(a, a) * np.vdot(b, b) / (n * (n - 3))
+    return float(np.vdot(a, b) / np.sqrt(variance + 1e-9))
 
 
-def centred_pairs(A: Matrix) -> Matrix:
-    """A + A' without its diagonal, less a share for each object so that every row adds up to 0."""
-    A, n = A + A.T, len(A)
+def centred_pairs(M: Matrix | Mask) -> Matrix:
+    """M + M' without its diagonal, less a share for each object so that every row adds up to 0."""
+    A, n = np.add(M, M.T, dtype=float), len(M)
     totals = A.sum(axis=1) - A.diagonal()
     shares = (totals - totals.sum() / (2 * n - 2)) / (n - 2)
     A -= shares[:, None] + shares

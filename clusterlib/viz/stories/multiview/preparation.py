@@ -12,7 +12,7 @@ from ...marks import GREY, HIGHLIGHT, Segments
 from ...panels import bars_panel
 from ...scene import Panel, Scene
 from ...story import Options
-from .pieces import Gallery
+from .pieces import Gallery, listed
 
 SCALING = {
     "columns": "Each column is put on the same scale.",
@@ -63,7 +63,12 @@ class Opening:
         if counts == 0:
             return "Scaling gives every view the same say, whatever its units."
         which = "The views hold" if counts == m else f"{counts} of the {m} views hold"
-        return f"{which} counts: rare words weigh more, and rows get length 1."
+        views = self.step.scaled
+        say = [
+            say for name, say in zip(views.names, views.say, strict=True) if name in views.counts
+        ]
+        short = f" Short texts get less say: {listed(say, 2)}." * bool(min(say) < 0.9)
+        return f"{which} counts: rare words weigh more, and rows get length 1.{short}"
 
     def verdict(self) -> str:
         if self.step.scores is None:
