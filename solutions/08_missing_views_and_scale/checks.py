@@ -84,11 +84,28 @@ def swing(answer):
     return numbers
 
 
+class Block(np.ndarray):
+    """One worker's rows, which refuse to be joined. What is computed from them is a plain array."""
+
+    def __array_function__(self, function, types, arguments, options):
+        if function is np.concatenate and len(arguments[0]) > 1:
+            raise ValueError("the blocks are on different workers, so they cannot be joined")
+        result = super().__array_function__(function, types, arguments, options)
+        return np.asarray(result) if isinstance(result, Block) else result
+
+    def __array_wrap__(self, result, *_):
+        return np.asarray(result)[()]
+
+    def dot(self, other):
+        return np.dot(self, other)
+
+
 @coding(tolerance=lambda blocks, parts: 1e-12 * max(abs(X).max() for X in blocks) ** 2)
 def times_kernel(draw):
     sizes = [draw.count(1, 3) for _ in range(draw.count(1, 6))]
     p, c = draw.count(1, 4), draw.count(1, 3)
-    return [draw.numbers(n, p) for n in sizes], [draw.rng.randint(1, 10, (n, c)) / 2 for n in sizes]
+    blocks = [draw.numbers(n, p).view(Block) for n in sizes]
+    return blocks, [draw.rng.randint(1, 10, (n, c)) / 2 for n in sizes]
 
 
 @coding(tolerance=1e-4)

@@ -112,11 +112,16 @@ def shares(blocks, parts):
 
 
 right("times_kernel")(lambda Xs, Vs: [x @ shares(Xs, Vs).sum(axis=0) for X in Xs for x in X])
+right("times_kernel")(lambda Xs, Vs: np.concatenate([X.dot(sum(shares(Xs, Vs))) for X in Xs]))
+wrong("times_kernel", "cannot be joined")(
+    lambda Xs, Vs: np.vstack(Xs) @ np.vstack(Xs).T @ np.vstack(Vs)
+)
+wrong("times_kernel", "cannot be joined")(lambda Xs, Vs: np.r_[*Xs] @ sum(shares(Xs, Vs)))
 mistake("times_kernel", "X'V is the sum of the shares, not their mean.")(
-    lambda Xs, Vs: np.vstack(Xs) @ shares(Xs, Vs).mean(axis=0)
+    lambda Xs, Vs: np.vstack([X @ shares(Xs, Vs).mean(axis=0) for X in Xs])
 )
 mistake("times_kernel", "Every block gets only the last share.")(
-    lambda Xs, Vs: np.vstack(Xs) @ shares(Xs, Vs)[-1]
+    lambda Xs, Vs: np.vstack([X @ shares(Xs, Vs)[-1] for X in Xs])
 )
 mistake(
     "times_kernel", "Each block sees only its own share, so objects in different blocks never meet."
