@@ -14,7 +14,7 @@ from .embedding import clarity, pooled, spectrum
 from .graphs import components, local_scales, neighbour_graph
 from .laplacians import Laplacian
 from .numerics.eigen import Eigenpairs
-from .numerics.neighbours import Neighbours
+from .numerics.neighbours import Neighbours, distinct_neighbours
 
 MOST_NEIGHBOURS = 40
 MANY_EDGES = 40_000  # on so much data even log n neighbours are plenty, and more change little
@@ -42,7 +42,7 @@ class Trial:
     strays: Chosen | None = None
 
 
-Build: TypeAlias = Callable[[Rows, int], Trial]
+Build: TypeAlias = Callable[[Rows, int, Neighbours], Trial]
 
 
 def clearest_graph(X: Rows, c: int, kind: Laplacian, build: Build) -> Steps[Chosen, None, Trial]:
@@ -72,9 +72,12 @@ def neighbour_counts(n: int, c: int) -> list[int]:
 
 def best_count(X: Rows, c: int, kind: Laplacian, build: Build) -> tuple[Trial, dict[int, float]]:
     """The clearest graph, and each count's clarity. On a tie, more neighbours win."""
-    trials, n = [], X.shape[0]
-    for k in neighbour_counts(n, c):
-        trials.append(loose_or_tied(build(X, k), c, kind))
+    trials, counts = [], neighbour_counts(n := X.shape[0], c)
+    surely = max((k for k in counts if n * k < 2 * MANY_EDGES), default=counts[0])
+    near = distinct_neighbours(X, surely + 1)  # one search serves all counts that will be tried
+    for k in counts:
+        near = near if k <= surely else distinct_neighbours(X, k + 1)
+        trials.append(loose_or_tied(build(X, k, near), c, kind))
         if trials[-1].clarity > 0 and n * k >= MANY_EDGES:
             break
     best = max(trials, key=lambda trial: (trial.clarity, trial.k))

@@ -29,7 +29,7 @@ from .graphs import (
 from .kmeans import Step, kmeans_steps
 from .laplacians import Laplacian
 from .numerics.eigen import Eigenpairs
-from .numerics.neighbours import distinct_neighbours
+from .numerics.neighbours import Neighbours, distinct_neighbours
 from .starts import Draw
 
 
@@ -151,7 +151,8 @@ class SpectralClustering(Estimator[SpectralStep]):
         counts = neighbour_counts(X.shape[0], c)
         only_widths = (self.graph == "complete" or self.epsilon) and self.similarity != "adaptive"
         if self.n_neighbors or only_widths or len(counts) == 1:
-            best = self._trial(X, self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1]))
+            k = self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1])
+            best = self._trial(X, k, distinct_neighbours(X, k + 1))
         else:
             best = yield from clearest_graph(X, c, kind, self._trial)
         if self.graph == "epsilon" and self.epsilon is None:
@@ -162,8 +163,8 @@ class SpectralClustering(Estimator[SpectralStep]):
         solved = best.lowest.first(c) if best.lowest else None
         yield from spectral_steps(best.S, c, rng, kind, best.X, solved)
 
-    def _trial(self, X: Rows, k: int) -> Trial:
-        graph, near = cast(GraphKind, self.graph), distinct_neighbours(X, k + 1)
+    def _trial(self, X: Rows, k: int, near: Neighbours) -> Trial:
+        graph = cast(GraphKind, self.graph)
         S = similarity_graph(X, graph, self.similarity, k, self.sigma, self.epsilon, near)
         return Trial(X, k, near.first(k), S)
 

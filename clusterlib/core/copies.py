@@ -1,5 +1,6 @@
 """Rows that are exact copies of one another."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -21,8 +22,9 @@ def distinct_rows(X: Rows) -> Distinct:
     if not issparse(X) and len(np.unique(X[:, 0])) == len(X):  # the usual case, and quick to see
         return Distinct(np.arange(len(X)), np.arange(len(X)), np.ones(len(X), np.intp))
     if issparse(X):
-        rows = csr_array(X).sorted_indices().tolil()
-        keys = np.array([repr(row) for row in zip(rows.rows, rows.data, strict=True)], object)
+        rows = csr_array(X).sorted_indices()
+        entries = np.c_[rows.indices, rows.data]
+        keys = np.array([entries[a:b].tobytes() for a, b in pairwise(rows.indptr)], object)
     else:
         cells = np.ascontiguousarray(X + 0.0)  # adding 0.0 turns -0.0 into 0.0
         keys = cells.view(f"V{cells[0].nbytes}").ravel()
