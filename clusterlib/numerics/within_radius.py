@@ -75,13 +75,15 @@ class Neighbourhoods:
 
     def of(self, objects: Indices | list[int]) -> Indices:
         """Every neighbour of one or more of these objects, in rising order."""
-        rows = np.unique(_marked(self.near, np.unique(self.place[objects])))
-        return rows if len(self.place) == self.near.shape[0] else np.sort(_marked(self.holds, rows))
+        rows = _marked(self.near, np.unique(self.place[objects]))
+        return rows if len(self.place) == self.near.shape[0] else _marked(self.holds, rows)
 
 
 def _marked(graph: csr_array, rows: Indices) -> Indices:
-    starts, ends = graph.indptr[rows].tolist(), graph.indptr[rows + 1].tolist()
-    return np.concatenate([graph.indices[a:b] for a, b in zip(starts, ends, strict=True)])
+    """The columns that any of these rows marks, each once and in rising order."""
+    ends = zip(graph.indptr[rows].tolist(), graph.indptr[rows + 1].tolist(), strict=True)
+    columns = np.sort(np.concatenate([graph.indices[a:b] for a, b in ends]))
+    return columns[np.append(True, columns[1:] > columns[:-1])]  # np.unique hashes, which is slower
 
 
 class RadiusSearch:
