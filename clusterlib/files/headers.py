@@ -81,8 +81,8 @@ def _are_names(rows: list[Row], values: list[list[str]]) -> bool | None:
 
 def _is_sorted(cells: list[str]) -> bool:
     """Six or more numbers that all rise or all fall, as one row in 360 does by chance."""
-    steps = np.diff(pd.to_numeric([cell.replace(",", ".") for cell in cells], errors="coerce"))
-    return len(steps) >= 5 and bool(np.all(steps > 0) or np.all(steps < 0))
+    x = pd.to_numeric([cell.replace(",", ".") for cell in cells], errors="coerce")
+    return len(x) >= 6 and bool(np.all(x[:-1] < x[1:]) or np.all(x[:-1] > x[1:]))
 
 
 def _is_series(cells: list[str]) -> bool:
