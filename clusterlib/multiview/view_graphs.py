@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, diags_array
 from ..core.arrays import Graph, Indices, Mask, Rows, Vector
 from ..graphs import adaptive_weights, local_gaussian_graph, neighbour_graph, symmetrised
 from ..laplacians import degrees
-from ..numerics.neighbours import Neighbours, nearest_neighbours
+from ..numerics.neighbours import Neighbours, check_edges_fit, nearest_neighbours
 from .views import Views
 
 
@@ -40,6 +40,7 @@ def neighbours_among(X: Rows, has: Mask, original: Indices, k: int) -> Neighbour
     n = len(original)
     objects = np.flatnonzero(has & (original == np.arange(n)))
     width = np.clip(len(objects) - 1, 0, k + 1)
+    check_edges_fit(n * width, "Ask for fewer neighbours.")
     indices, squared = np.tile(np.arange(width), (n, 1)), np.zeros((n, width))
     if width:
         near = nearest_neighbours(X[objects], k + 1)

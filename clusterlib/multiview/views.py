@@ -10,7 +10,6 @@ import numpy as np
 from ..core.arrays import Data, Indices, Mask, Rows
 from ..core.copies import distinct_rows
 from ..core.views import checked_views, side_by_side
-from ..core.views import lined_up as lined_up
 
 
 @dataclass(frozen=True)
