@@ -1,10 +1,12 @@
 """Telling a view of noise: it fails both principles, consensus and complementarity."""
 
+from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
+from numpy.typing import ArrayLike
 
 from ..core.arrays import Mask, Matrix, Rows, Vector
 from ..core.copies import distinct_rows
@@ -76,8 +78,7 @@ def structure(X: Rows, rng: Generator) -> float:
     if (n := X.shape[0]) <= NEIGHBOURS + 1:
         return 0.0
     graphs = NEIGHBOURS, max(NEIGHBOURS, n // 6)
-    own, *by_chance = ([cut_costs(Y, k, 2, rng)[1] for k in graphs] for Y in [X, *boxes(X, rng)])
-    return float(np.max(np.min(by_chance, axis=0) / own))
+    return lead_over_boxes(lambda Y: [1 / cut_costs(Y, k, 2, rng)[1] for k in graphs], X, rng)
 
 
 def completes(X: Rows, others: Rows, c: int, rng: Generator) -> float:
@@ -91,17 +92,26 @@ def completes(X: Rows, others: Rows, c: int, rng: Generator) -> float:
         costs = cut_costs(Y, NEIGHBOURS, c + 1, rng)
         return np.r_[0, 0, costs[2:] / costs[1:-1]]
 
-    divisors = [g for g in range(2, c) if c % g == 0]
-    if not divisors or X.shape[0] <= max(c, NEIGHBOURS + 1):
+    g = np.array([g for g in range(2, c) if c % g == 0])
+    if not len(g) or X.shape[0] <= max(c, NEIGHBOURS + 1):
         return 0.0
-    own, theirs, by_chance = gaps(X), gaps(others), np.max([gaps(B) for B in boxes(X, rng)], axis=0)
-    return max(min(own[g] / by_chance[g], max(theirs[: c // g + 1]) / theirs[c]) for g in divisors)
+    theirs = gaps(others)
+    room = np.maximum.accumulate(theirs)[c // g] / theirs[c]
+    return lead_over_boxes(lambda Y: gaps(Y)[g], X, rng, most=room)
 
 
-def boxes(X: Rows, rng: Generator) -> list[Matrix]:
-    """Uniform samples along the view's principal axes, since a correlation is no group."""
-    sides = np.r_[np.sqrt(principal_components(X).squares / X.shape[0]), 0]
-    return [rng.random((X.shape[0], len(sides))) * sides for _ in range(NULL_SAMPLES)]
+def lead_over_boxes(scores: Callable, X: Rows, rng: Generator, most: ArrayLike = np.inf) -> float:
+    """By what factor one of X's scores beats that of every uniform sample. We stop once it fails.
+
+    The samples fill a box along X's principal axes, since a correlation is no group.
+    """
+    own, n, leads = scores(X), X.shape[0], np.asarray(most)
+    sides = np.r_[np.sqrt(principal_components(X).squares / n), 0]
+    for _ in range(NULL_SAMPLES):
+        leads = np.minimum(leads, np.divide(own, scores(rng.random((n, len(sides))) * sides)))
+        if leads.max() <= GROUPED:
+            break
+    return float(leads.max())
 
 
 def cut_costs(X: Rows, k: int, r: int, rng: Generator) -> Vector:
