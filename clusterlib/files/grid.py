@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
+from random import Random
 from typing import NamedTuple
 
 from ..core.memory import check_memory
@@ -19,7 +20,8 @@ class Row(NamedTuple):
 
 
 def spread(rows: Sequence[Row]) -> list[Row]:
-    return list(rows[:: 1 + len(rows) // SAMPLE])
+    """Not at equal steps, which could meet only one of a logger's channels."""
+    return [rows[i] for i in sorted(Random(0).sample(range(len(rows)), min(len(rows), SAMPLE)))]
 
 
 def columns_of(rows: Sequence[Row], out_of: int = 0) -> list[tuple[str, ...]]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ..core.id_columns import ID_COLUMN
 from .grid import SAMPLE, SPACES, Row, columns_of, skipping, spread
-from .numerals import Column, Spelling, is_number, is_quantity
+from .numerals import MISSING, Column, Spelling, is_number, is_quantity
 
 YEAR = re.compile(r"(18|19|20)\d\d")
 TOTAL = re.compile(r"(?i)((grand )?totals?|totaal|gesamt|合计|总计):?$")
@@ -29,7 +29,7 @@ def split_header(rows: Sequence[Row], spelling: Spelling) -> tuple[Row | None, S
 
     def values(row: Row) -> list[str]:
         cells = [row.cells[j] for j in numeric if j < len(row.cells)]
-        return [cell for cell in cells if not spelling.is_missing(cell)]
+        return [cell for cell in spelling.emptied(cells) if cell.lower() not in MISSING]
 
     def is_text(row: Row) -> bool:
         return bool(values(row)) and not any(map(is_quantity, values(row)))

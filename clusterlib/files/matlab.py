@@ -23,14 +23,8 @@ def views_in(path: Path) -> list[Rows]:
     # Only a square view leaves doubt. It lies like the others; in `data` objects are columns.
     lying = [view.shape[0] != n for view in views if view.shape[0] != view.shape[1]]
     in_columns = all(lying) if lying else "data" in variables
-    turned = [
-        view.T if view.shape[0] != n or (view.shape[1] == n and in_columns) else view
-        for view in views
-    ]
-    return [
-        csr_array(view, dtype=float) if issparse(view) else view.astype(float, order="C")
-        for view in turned
-    ]
+    views = [X.T if X.shape[0] != n or (X.shape[1] == n and in_columns) else X for X in views]
+    return [csr_array(X, dtype=float) if issparse(X) else X.astype(float, order="C") for X in views]
 
 
 def variables_in(path: Path) -> dict[str, Any]:

@@ -61,9 +61,6 @@ class Spelling(NamedTuple):
     missing: Collection[str]
     units: Collection[str]
 
-    def is_missing(self, cell: str) -> bool:
-        return cell in self.missing or cell.lower() in MISSING
-
     def emptied(self, cells: Sequence[str]) -> Sequence[str]:
         return ["" if cell in self.missing else cell for cell in cells] if self.missing else cells
 

@@ -30,7 +30,9 @@ class Records(Sequence):
     def __getitem__(self, at: Any) -> Any:
         if isinstance(at, slice):
             return Records(self.texts[at], self.lines[at], self.sep)
-        cells = next(reader([self.texts[at]], delimiter=self.sep))
+        cells, *after = reader([self.texts[at], ""], delimiter=self.sep)
+        if not after:
+            raise ValueError(f"Line {self.lines[at]} has a stray quotation mark. Remove it.")
         return Row(self.lines[at], tuple(map(str.strip, cells)))
 
 
@@ -46,8 +48,7 @@ def _columns(rows: Records, sample: list[Row], known: Spelling, mark: str | None
     """Numbers never become text here, so they are judged by the sample and some telling rows."""
     columns = [Column(cells, known) for cells in columns_of(sample, len(rows))]
     mark = mark or min(marks_shown(columns), default=".")
-    sep = rows.sep if rows.sep.isascii() else "\x01"  # pandas takes one byte
-    data = "\n".join(["", *rows.texts]).replace(rows.sep, sep).encode()
+    sep, data = rows.sep, "\n".join(["", *rows.texts]).encode()
     layout = {"sep": sep, "names": range(len(columns)), "skipinitialspace": b" " in data}
     read = partial(pd.read_csv, **layout, **EXACT, keep_default_na=False, low_memory=False)
     numeric = [j for j, column in enumerate(columns) if column.marks and column.is_numeric]
@@ -61,8 +62,7 @@ def _columns(rows: Records, sample: list[Row], known: Spelling, mark: str | None
     all_as_text = cache(lambda: read(BytesIO(data), dtype=object))
 
     def cells(j: int) -> list[str]:
-        found = list(map(str.strip, (table if j in texts else all_as_text())[j].tolist()))
-        return found if sep == rows.sep else [cell.replace(sep, rows.sep) for cell in found]
+        return list(map(str.strip, (table if j in texts else all_as_text())[j].tolist()))
 
     for j, column in enumerate(columns):
         if j not in numbers:

@@ -13,9 +13,9 @@ from scipy.io import arff
 from ..core.id_columns import ID_COLUMN, NUMBERING
 from ..core.inputs import unit_of
 from ..core.parameters import check_choice
-from .grid import SPACES, Row, columns_of, skipping
+from .grid import SAMPLE, SPACES, Row, columns_of, skipping, spread
 from .headers import check_rows, split_header
-from .numerals import Column, Spelling, is_quantity, marks_shown
+from .numerals import OTHER, Column, Spelling, decimal_marks, is_quantity, marks_shown
 from .records import Records, read_columns
 from .text_files import text_rows
 from .workbooks import Typed, workbook_rows
@@ -64,9 +64,8 @@ def read_table(
             raise ValueError(ELSEWHERE[suffix])
         if suffix == ".arff":
             return _arff(path, encoding)
-        rows: Sequence[Row]
         if suffix in (".xlsx", ".xlsm"):
-            rows, sep = [row for row in workbook_rows(path, sheet) if row.line not in skip], None
+            rows, sep = workbook_rows(path, sheet, skip), None
         else:
             rows, sep = text_rows(path, encoding, sep, decimal, skip)
         top, body = (rows[0], rows[1:]) if header and rows else (None, rows)
@@ -79,13 +78,11 @@ def read_table(
         index = None if names is None else _index(names, columns.pop(names))
         numeric = {n: c for n, c in columns.items() if c.is_numeric and n not in text_columns}
         _check_no_words(numeric, body, spelling, text_columns)
-        shown = marks_shown(numeric.values())
-        marks = {n: decimal or _decimal_mark(n, numeric[n], shown, sep) for n in numeric}
+        marks = dict.fromkeys(numeric, decimal) if decimal else _decimal_marks(numeric, sep)
     except (ValueError, csv.Error, arff.ArffError, NotImplementedError) as error:
         cause = str(error).replace("skip=[", "skip=[" + "".join(f"{line}, " for line in skip))
         raise ValueError(f"Cannot read {path.name}. {cause}") from None
-    empty = {"", "NA"} if any("NA" in column.examples for column in numeric.values()) else {""}
-    texts = {name: _values(column, empty) for name, column in columns.items() if name not in marks}
+    texts = {n: _values(column, numeric) for n, column in columns.items() if n not in marks}
     return pd.DataFrame({n: texts.get(n) or columns[n].numbers(marks[n]) for n in columns}, index)
 
 
@@ -95,9 +92,13 @@ def _arff(path: Path, encoding: str) -> pd.DataFrame:
     return cells.map(lambda c: (None if c == b"?" else c.decode()) if isinstance(c, bytes) else c)
 
 
-def _values(column: Column, empty: set[str]) -> list:
-    cells = [None if cell in empty else cell for cell in _unescaped(column.cells)]
-    return [getattr(c, "value", c) for c in cells] if Typed in map(type, column.examples) else cells
+def _values(column: Column, numeric: Columns) -> list:
+    cells = _unescaped(column.cells)
+    if {"", "NA"}.isdisjoint(cells) and Typed not in map(type, column.examples):
+        return list(cells)
+    is_gap = "NA" in cells and any("NA" in numbers.cells for numbers in numeric.values())
+    empty = {"", "NA"} if is_gap else {""}  # or else it may be Namibia
+    return [None if cell in empty else getattr(cell, "value", cell) for cell in cells]
 
 
 def _unescaped(cells: Sequence[str]) -> Sequence[str]:
@@ -120,13 +121,14 @@ def _columns(
     header: Row | None, body: Sequence[Row], sep: str | None, known: Spelling, decimal: str | None
 ) -> Columns:
     """The columns by name, without those that only stray separators made."""
-    if isinstance(body, Records):
+    if isinstance(body, Records) and len(body) > SAMPLE and body.sep.isascii():  # as pandas needs
         found = read_columns(body, known, decimal)
     else:
         found = [Column(cells, known) for cells in columns_of(body)]
-    has_extra = header and len(found) == len(header.cells) + 1 and all(found[-1].examples)
-    if header and has_extra and sep in (SPACES, "\t"):
-        header = Row(header.line, ("", *header.cells))  # R writes no name above the row names
+    if header and sep in (SPACES, "\t") and len(found) == len(header.cells) + 1:
+        ends = [row.cells[len(header.cells) :] for row in spread(body)]
+        if all(ends) and 2 * ends.count(("",)) < len(ends):
+            header = Row(header.line, ("", *header.cells))  # R writes no name above the row names
     check_rows(header, body, found, sep)
     if header is None:
         return dict(enumerate(column for column in found if any(column.examples)))
@@ -202,27 +204,31 @@ def _check_no_words(
     )
 
 
-def _decimal_mark(name: Hashable, column: Column, in_file: set[str], sep: str | None) -> str:
-    """The mark that settles cells such as 1,250, if something in the file shows it."""
-    own = column.certain_marks
-    if not (column.two_faced or own == {","}):
-        return "."
-    with_comma = {form for form in column.marks if "," in form}
-    first = next(compress(column.examples, column.has(column.two_faced or with_comma)))
-    may_be_list = sep in (",", None) and with_comma == {"1,1"}
-    is_list = may_be_list and all(cell[0] < cell[2] for cell in column.cells if "," in cell)
-    if own == {","} and ("." in in_file or is_list):
-        raise ValueError(
-            f"{first!r} in column {name!r} may be a list of answers or a number. Pass "
-            f'text_columns=[{name!r}] for a list, or decimal="," for a number.'
-        )
-    has_comma = any("," in form for form in column.two_faced)
-    hundreds = any(form.isdecimal() and len(form) == 3 for form in column.marks)  # 950 and 1.250
-    if len(own) == 1 or in_file == {","} or (in_file == {"."} and not (has_comma and sep == ";")):
-        return min(own or in_file)
-    if has_comma or in_file or sep == ";" or (hundreds and sep != ","):
-        raise ValueError(
-            f"In {first!r} (column {name!r}) the mark may start the decimals or separate "
-            'thousands. Pass decimal="," or decimal=".".'
-        )
-    return "."
+def _decimal_marks(columns: Columns, sep: str | None) -> dict[Hashable, str]:
+    """For each column, the mark that settles cells such as 1,250, if the file shows it."""
+    in_file, marks = marks_shown(columns.values()), dict.fromkeys(columns, ".")
+    foreign = "." if sep == ";" else ","  # one mistyped 12,5 must not make 14.622 thousands
+    is_usual = any(c.mostly(lambda form: decimal_marks(form) == foreign) for c in columns.values())
+    for name, column in columns.items():
+        own, two_faced = column.certain_marks, "".join(column.two_faced)
+        if not (two_faced or own == {","}):
+            continue
+        doubtful = column.two_faced or {form for form in column.marks if column.marks[form] == ","}
+        first = next(compress(column.examples, column.has(doubtful)))
+        may_be_list = sep in (",", None) and doubtful == {"1,1"}
+        is_list = may_be_list and all(cell[0] < cell[2] for cell in column.cells if "," in cell)
+        if own == {","} and ("." in in_file or is_list):
+            raise ValueError(
+                f"{first!r} in column {name!r} may be a list of answers or a number. Pass "
+                f'text_columns=[{name!r}] for a list, or decimal="," for a number.'
+            )
+        marks[name] = mark = min(own or in_file, default=".")
+        is_weak = mark == foreign and (not is_usual or (sep == ";" and not own))
+        hundreds = any(form.isdecimal() and len(form) == 3 for form in column.marks)  # 950, 1.250
+        is_open = "," in two_faced or in_file or sep == ";" or (hundreds and sep != ",")
+        if (is_weak and OTHER[mark] in two_faced) if len(own or in_file) == 1 else is_open:
+            raise ValueError(
+                f"In {first!r} (column {name!r}) the mark may start the decimals or separate "
+                'thousands. Pass decimal="," or decimal=".".'
+            )
+    return marks

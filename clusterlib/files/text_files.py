@@ -7,16 +7,18 @@ from itertools import compress, count, islice, pairwise, repeat
 from pathlib import Path
 from unicodedata import normalize
 
-from .grid import SAMPLE, SPACES
+from .grid import SAMPLE, SPACES, Row
 from .numerals import is_number
 from .records import Records, reader
 
 BLANK = ' \t\n\f\u00a0\u3000"'
+PLAIN = bytes(set(range(256)) - set(b'"\n'))
+COMMENT = re.compile(r"#+ |##+\w")  # but a spreadsheet may save a narrow cell as ####
 
 
 def text_rows(
     path: Path, encoding: str, sep: str | None, decimal: str | None, skip: Collection[int]
-) -> tuple[Records, str]:
+) -> tuple[Sequence[Row], str]:
     """The rows that are not blank, and the separator."""
     try:
         text = path.read_text(encoding=encoding).removeprefix("\ufeff")
@@ -28,18 +30,16 @@ def text_rows(
         ) from None
     if "\0" in text:
         raise ValueError('It is not plain text. Save it as "CSV UTF-8", or pass encoding="utf-16".')
-    lines = normalize("NFC", text).split("\n")  # a Mac may store ë as e and two dots
-    if not lines[-1]:
-        lines.pop()
+    lines = normalize("NFC", text).removesuffix("\n").split("\n")  # a Mac may store ë as e and ¨
     lines = ["" if at in skip else line for at, line in enumerate(lines, 1)] if skip else lines
     sample = list(islice((line for line in lines if line.strip() and line[0] != "#"), SAMPLE))
     sep = sep or _separator(sample or lines[:SAMPLE], decimal)
-    if "#" in text:
-        _blank_comments(lines, sep)
     if sep == SPACES:
         lines = [line.replace("\t", " ").strip() for line in lines]
-    if '"' in text:
+    if '"' in text and b'"' in text.encode().translate(None, PLAIN).replace(b'""', b""):  # unpaired
         _join_quotations(lines, sep)
+    if "#" in text:
+        _blank_comments(lines, sep)
     filled = list(map(str.strip, lines, repeat(BLANK + sep)))
     at: Sequence[int] = range(1, len(lines) + 1)
     if not all(filled):
@@ -50,8 +50,8 @@ def text_rows(
 
 def _blank_comments(lines: list[str], sep: str) -> None:
     """Lines such as "# note". One of those may hold the names, as NumPy writes them."""
-    marked = (at for at, line in enumerate(lines) if line[:1] == "#")
-    comments = {at: lines[at] for at in marked if lines[at][1:2] in "# " or sep not in lines[at]}
+    marked = ((at, line) for at, line in enumerate(lines) if line[:1] == "#")
+    comments = {at: line for at, line in marked if COMMENT.match(line) or sep not in line}
     if all(at in comments for at in range(len(lines) // 2, len(lines))):
         return  # objects named # 1, # 2, ...
     for at in comments:
@@ -65,7 +65,8 @@ def _blank_comments(lines: list[str], sep: str) -> None:
 
 def _join_quotations(lines: list[str], sep: str) -> None:
     """A cell may hold a line break, but a stray quotation mark would swallow whole rows."""
-    for at in [at for at, line in enumerate(lines) if '"' in line and line.count('"') % 2]:
+    odd = [at for at, line in enumerate(lines) if '"' in line and line.count('"') % 2]
+    for at in (at for at in odd if not COMMENT.match(lines[at])):
         record = reader(map(lines.__getitem__, range(at, len(lines))), delimiter=sep)
         next(record)
         if (end := at + record.line_num) > at + 1 or end == len(lines):
@@ -79,13 +80,12 @@ def _join_quotations(lines: list[str], sep: str) -> None:
             lines[at:end] = ["\n".join(lines[at:end]), *[""] * (end - at - 1)]
 
 
-def _packed(rows: Records) -> Records:
+def _packed(rows: Records) -> Sequence[Row]:
     """Without the tabs that only align, if that gives rows of unequal lengths one length."""
     is_ragged = len(set(map(str.count, rows.texts, repeat("\t")))) > 1
     lengths = (sum(map(bool, row.cells)) for row in rows)
     if is_ragged and all(a == b for a, b in pairwise(lengths)):
-        cells = ([cell.replace('"', '""') for cell in row.cells if cell] for row in rows)
-        rows.texts = ['"' + '"\t"'.join(each) + '"' for each in cells]
+        return [Row(row.line, tuple(filter(None, row.cells))) for row in rows]
     return rows
 
 

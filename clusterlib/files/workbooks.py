@@ -1,7 +1,7 @@
 """From a workbook to rows of cells."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from datetime import date, time
 from itertools import islice
@@ -26,7 +26,7 @@ class Typed(str):
     value: object
 
 
-def workbook_rows(path: Path, sheet: str | None) -> list[Row]:
+def workbook_rows(path: Path, sheet: str | None, skip: Collection[int]) -> Sequence[Row]:
     try:
         with ZipFile(path) as parts:
             if sum(part.file_size for part in parts.filelist) > MOST_MEGABYTES * 10**6:
@@ -40,7 +40,7 @@ def workbook_rows(path: Path, sheet: str | None) -> list[Row]:
                 names = filled or list(sheets)
                 raise ValueError(f"Choose one of the sheets {names}, as in sheet={names[0]!r}.")
             chosen = max(filled or tops, key=lambda name: len(tops[name]))
-            return [*tops[chosen], *sheets[chosen]]
+            return [row for row in (*tops[chosen], *sheets[chosen]) if row.line not in skip]
     except (BadZipFile, BadCompression, KeyError, SyntaxError):  # the last is for broken XML
         raise ValueError("It is not an Excel workbook. Save it again as .xlsx or .csv.") from None
 
