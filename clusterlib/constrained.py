@@ -18,7 +18,7 @@ from .kmeans import KMeans, Step, vacancy
 from .numerics.centres import centroids
 from .numerics.colouring import cheapest_colouring
 from .numerics.components import linked
-from .starts import best_of
+from .starts import NumberOfStarts, best_of, count_starts
 
 
 @dataclass(frozen=True, eq=False)
@@ -104,7 +104,7 @@ class ConstrainedKMeans(Estimator[Step]):
     must_link: Data | None = None
     cannot_link: Data | None = None
     init: str | Data = "k-means++"
-    n_init: Count = 10
+    n_init: NumberOfStarts = 10
     max_iter: Count = 300
     random_state: Seed = 0
 
@@ -138,10 +138,11 @@ class ConstrainedKMeans(Estimator[Step]):
     def _starts(self, points: Matrix) -> list[Matrix]:
         """The centres from which plain k-means would start."""
         rng = random_generator(self.random_state)
+        starts = count_starts(self.n_init, len(points), fewest=10)
         plain = KMeans(self.n_clusters, init=self.init, n_init=1, random_state=rng)
         return [
             next(step.centres for step in plain.steps(points) if isinstance(step, Step))
-            for _ in range(self.n_init if isinstance(self.init, str) else 1)
+            for _ in range(starts if isinstance(self.init, str) else 1)
         ]
 
     def _keep(self, steps: Iterator[Step]) -> None:

@@ -96,23 +96,26 @@ def m_step(X: Matrix, memberships: Matrix, shape: Shape) -> Mixture:
     return Mixture(weights, means, shape.nearest_allowed(S, weights))
 
 
-def column_gaps(X: Matrix) -> Vector:
-    """The usual step from one value of a column to the next: 1 for answers from 1 to 5."""
+def column_gaps(X: Matrix, piles: bool = False) -> Vector:
+    """The usual step from one value of a column to the next: 1 for answers from 1 to 5.
+
+    With `piles`, the commonest value, such as 0 among amounts, is as wide as those beside it.
+    """
     gaps = np.zeros(X.shape[1])
     for j, column in enumerate(X.T):
         values, counts = np.unique(column, return_counts=True)
         steps, pile = np.diff(values), counts.max()
         if len(steps) and pile == 1:  # no sign of rounding, so one of the smallest steps
             gaps[j] = np.sort(steps)[len(steps) // 10]
-        elif len(steps):  # a pile, such as the zeros among amounts, is as wide as those beside it
+        elif len(steps):
             beside = np.sort(np.abs(column - values[counts.argmax()]))[pile : 2 * pile]
-            gaps[j] = max(np.median(steps), np.median(beside) - beside[0])
+            gaps[j] = max(np.median(steps), piles * (np.median(beside) - beside[0]))
     return np.where(gaps > 0, gaps, np.abs(X[0]) + (gaps.max() or 1))  # any will do if constant
 
 
-def variance_floor(X: Matrix) -> Vector:
+def variance_floor(X: Matrix, piles: bool = False) -> Vector:
     """At 0.2 gap², a Gaussian for each side of a coin would only tie with one for both sides."""
-    return 0.18 * column_gaps(X) ** 2
+    return 0.18 * column_gaps(X, piles) ** 2
 
 
 def free_parameters(kind: str, k: int, p: int) -> int:

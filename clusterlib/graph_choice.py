@@ -50,8 +50,10 @@ def clearest_graph(X: Rows, c: int, kind: Laplacian, build: Build) -> Steps[Chos
     best, gaps = best_count(X, c, kind, build)
     if (factors := layer_factors(X, best.near)).min() < 1:
         closed, closed_gaps = best_count(X * factors, c, kind, build)
-        options = {"apart": best.clarity, "closed up": closed.clarity}
-        if closed.clarity > best.clarity:
+        # With few neighbours, layers look like clusters, so compare with at least as many.
+        apart = max((gaps[k] for k in gaps if k >= closed.k), default=best.clarity)
+        options = {"apart": apart, "closed up": closed.clarity}
+        if closed.clarity > apart:
             best, gaps = closed, closed_gaps
         yield Chosen("layers", factors if best is closed else np.ones_like(factors), options)
     yield Chosen("n_neighbors", best.k, gaps)

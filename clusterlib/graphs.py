@@ -47,7 +47,7 @@ def similarity_graph(
     `epsilon` the radius is the smallest that gives everyone `n_neighbors` neighbours.
     `neighbours` saves a search already made.
     """
-    check_arguments(similarity_graph, locals())
+    check_arguments(similarity_graph.__annotations__, locals())
     points = graph_points(X, graph, similarity)
     neighbours = neighbours or nearest_neighbours(points, n_neighbors + 1)
     near, n = neighbours.first(n_neighbors), points.shape[0]

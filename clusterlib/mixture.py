@@ -22,7 +22,15 @@ from .gaussians import (
     m_step,
     variance_floor,
 )
-from .mixture_starts import Clustering, Trial, around_means, fault_of, first_clusterings, likeliest
+from .mixture_starts import (
+    Clustering,
+    Trial,
+    around_means,
+    fair_likelihood,
+    fault_of,
+    first_clusterings,
+    likeliest,
+)
 
 TRIAL_ROUNDS = 20  # enough to tell a good start from a bad one
 
@@ -97,6 +105,7 @@ class GaussianMixture(Estimator[Step]):
     def _search(self, X: Matrix, shape: Shape, clusterings: Iterator[Clustering]) -> Iterator[Step]:
         """Try each start for a few rounds, and let the likeliest sound one go on."""
         n, k, trials, runs = len(X), self.n_components, [], []
+        wide = Shape(shape.kind, variance_floor(X, piles=True))
         narrowest = Mixture(np.ones(1), X.mean(axis=0)[None], shape.floor[None])
         yield Step("floor", 0, narrowest, shape, np.ones((n, 1)))
         for method, rows, labels in islice(clusterings, self.n_init if k > 1 else 1):
@@ -107,7 +116,8 @@ class GaussianMixture(Estimator[Step]):
             run = em_steps(X, start, shape, self.max_iter, self.tol)
             for step in islice(run, 2 * TRIAL_ROUNDS + 1):
                 yield step
-            trials.append(Trial(method, float(step.log_likelihood), fault_of(step.mixture, n)))
+            height = fair_likelihood(X, step.mixture, wide)
+            trials.append(Trial(method, height, fault_of(step.mixture, n)))
             runs.append((step, run))
         best = likeliest(trials)
         step, run = runs[best]

@@ -1,6 +1,7 @@
 """Where EM starts. It only climbs the nearest hill, so the starts differ in kind."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.random import Generator
 
 from .core.arrays import Indices, Labels, Matrix
 from .core.copies import distinct_rows
-from .gaussians import Mixture, Shape, column_gaps, m_step
+from .gaussians import Mixture, Shape, column_gaps, e_step, m_step
 from .kmeans import kmeans
 from .spectral import SpectralClustering
 
@@ -29,13 +30,19 @@ def first_clusterings(X: Matrix, k: int, rng: Generator) -> Iterator[Clustering]
     """Without end: a method's name, the rows that it saw, and their clusters."""
     sample = rng.permutation(distinct_rows(X).first)[: SAMPLE + k]
     tamed = X[sample].clip(*np.quantile(X[sample], [0.02, 0.98], axis=0))  # outliers drawn in
-    units = tamed.std(axis=0) + column_gaps(X[sample])  # so a 0/1 column cannot take the lead
+    units = tamed.std(axis=0) + column_gaps(X[sample], piles=True)  # so no 0/1 column leads
     tries = 1 + 2 * len(sample) // len(X)  # more on a small table, where they cost little
     spectral = SpectralClustering(k, n_neighbors=10, random_state=rng)
     while True:
         yield "k-means", slice(None), kmeans(X, k, rng, n_init=tries, tol=1e-4).labels
         yield "k-means on scaled columns", sample, kmeans(tamed / units, k, rng, n_init=3).labels
         yield "spectral clustering", sample, spectral.fit_predict(X[sample] / units)
+
+
+def fair_likelihood(X: Matrix, mixture: Mixture, wide: Shape) -> float:
+    """The log-likelihood once no Gaussian is narrower than `wide`, so that a spike cannot win."""
+    covariances = wide.nearest_allowed(mixture.covariances, mixture.weights)
+    return float(e_step(X, replace(mixture, covariances=covariances))[1].mean())
 
 
 def fault_of(mixture: Mixture, n: int) -> str:

@@ -151,7 +151,7 @@ class SpectralClustering(Estimator[SpectralStep]):
         counts = neighbour_counts(X.shape[0], c)
         only_widths = (self.graph == "complete" or self.epsilon) and self.similarity != "adaptive"
         if self.n_neighbors or only_widths or len(counts) == 1:
-            k = self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1])
+            k = min(self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1]), max(X.shape[0] - 1, 1))
             best = self._trial(X, k, distinct_neighbours(X, k + 1))
         else:
             best = yield from clearest_graph(X, c, kind, self._trial)

@@ -130,6 +130,13 @@ def test_a_yes_or_no_is_found_as_often_as_by_the_peer_where_other_columns_hold_n
     assert np.mean(leads) > -0.15
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_a_pile_of_zeros_can_be_a_cluster(seed):
+    rng, is_on = np.random.default_rng(seed), np.arange(300) % 2
+    X = np.c_[is_on * rng.gamma(3, 10, 300), rng.normal(20, 3, 300).round(1)]
+    assert adjusted_rand_score(is_on, cl.GaussianMixture(2).fit_predict(X)) == 1
+
+
 def test_at_the_floor_splitting_a_coin_gains_only_a_little():
     coin = np.arange(2.0)[:, None]
     split = Mixture(np.full(2, 0.5), coin, np.tile(variance_floor(coin), (2, 1)))

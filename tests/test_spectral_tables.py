@@ -96,3 +96,12 @@ def test_closing_up_the_layers_is_stored_as_a_factor_for_each_column():
     assert factors[[0, 1, 3]].tolist() == [1, 1, 1] and 0.2 < 20 * factors[2] < 2
     given = cl.SpectralClustering(3, n_neighbors=model.n_neighbors_)
     assert np.array_equal(given.fit_predict(X * factors), model.labels_)
+
+
+@pytest.mark.parametrize("seed", [3, 8])
+def test_a_question_that_all_answer_alike_does_not_slice_a_survey(seed):
+    y, means = np.arange(300) % 3, np.array([[1.5, 4.5, 2, 3], [4.5, 4, 4, 3], [3, 1.5, 4.5, 3]])
+    answers = np.random.default_rng(seed).normal(means[y], 0.6).round().clip(1, 5)
+    assert (
+        adjusted_rand_score(y, cl.SpectralClustering(3).fit_predict(cl.standardize(answers))) > 0.9
+    )

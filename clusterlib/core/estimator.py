@@ -4,8 +4,9 @@ import sys
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Iterable, Iterator
+from dataclasses import fields
 from inspect import signature
-from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar, cast
 
 import numpy as np
 from scipy.sparse import issparse
@@ -33,6 +34,10 @@ class Estimator(ABC, Generic[Step]):
         check_names(cls, parameters)
         return super().__new__(cls)
 
+    def __setattr__(self, name: str, value: Any) -> None:
+        # A count such as pandas' `codes.max() + 1` is an 8-bit number, whose products overflow.
+        super().__setattr__(name, int(value) if isinstance(value, np.integer) else value)
+
     @abstractmethod
     def steps(self, X: Data) -> Iterator[Step]:
         """Check the input at once, then return the steps. The estimator itself is not changed."""
@@ -52,7 +57,8 @@ class Estimator(ABC, Generic[Step]):
         return self.fit(X).labels_
 
     def _check_parameters(self) -> None:
-        check_arguments(type(self), vars(self))
+        declared = fields(cast(Any, self))
+        check_arguments({field.name: field.type for field in declared}, vars(self))
 
     def _check_fitted(self) -> None:
         if not hasattr(self, "n_features_in_"):
@@ -83,7 +89,8 @@ class Estimator(ABC, Generic[Step]):
 
     def set_params(self, **parameters: Any) -> Self:
         check_names(type(self), parameters)
-        vars(self).update(parameters)
+        for name, value in parameters.items():
+            setattr(self, name, value)
         return self
 
     def __repr__(self) -> str:

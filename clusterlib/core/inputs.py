@@ -172,6 +172,8 @@ def as_rows(X: Data) -> Rows:
 
 def as_centres(given: Data, name: str, X: Data, k: int, p: int) -> Matrix:
     """The user's k starting centres, checked, with their p columns in the order of X's."""
+    if isinstance(given, str):
+        raise ValueError(f"{name} must hold the centres' coordinates, not {given!r}.")
     try:
         centres = as_table(in_column_order(given, like=X)).copy()
     except ValueError as error:

@@ -1,8 +1,7 @@
 """The kinds of parameter, and their checks."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from functools import partial
-from inspect import signature
 from math import inf
 from numbers import Integral, Real
 from types import NoneType
@@ -36,10 +35,10 @@ Positive: TypeAlias = Annotated[float, check_positive]
 NonNegative: TypeAlias = Annotated[float, partial(check_positive, or_zero=True)]
 
 
-def check_arguments(function: Callable[..., Any], values: dict[str, Any]) -> None:
-    """Each parameter of a function or class must be what its annotation says."""
-    for name, parameter in signature(function).parameters.items():
-        _check_argument(name, values[name], parameter.annotation)
+def check_arguments(annotations: dict[str, Any], values: dict[str, Any]) -> None:
+    """Each value must be what its annotation says."""
+    for name, value in values.items():
+        _check_argument(name, value, annotations.get(name))
 
 
 def _check_argument(name: str, value: Any, annotation: Any) -> None:
@@ -49,9 +48,13 @@ def _check_argument(name: str, value: Any, annotation: Any) -> None:
     checks = [get_args(each)[1] for each in options if get_origin(each) is Annotated]
     if (value is None and NoneType in options) or (isinstance(value, str) and value in words):
         return
+    if annotation is bool and not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {value!r}.")
     if checks:
         checks[0](f'{name}, unless it is "{words[0]}",' if words else name, value)
-    elif words and (isinstance(value, str) or all(get_origin(o) is Literal for o in options)):
+    elif words and (
+        isinstance(value, str | None) or all(get_origin(o) is Literal for o in options)
+    ):
         check_choice(name, value, words)
 
 

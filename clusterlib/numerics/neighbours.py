@@ -39,7 +39,7 @@ class Neighbours(NamedTuple):
 def nearest_neighbours(X: Rows, k: int) -> Neighbours:
     """The k nearest other rows of each row, or all n - 1 if there are no more."""
     n = X.shape[0]
-    k = min(k, n - 1)
+    k = min(int(k), n - 1)
     check_edges_fit(n * k, "Ask for fewer neighbours.")
     nearest = Neighbours(np.empty((n, k), np.intp), np.empty((n, k)))
     search, rows, count = _search_in(X), np.arange(n if k else 0), min(k + 2, n)

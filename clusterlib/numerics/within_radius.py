@@ -34,7 +34,8 @@ class Space(Protocol):
 
 
 def suits_a_tree(space: Space, columns: int = TREE_COLUMNS) -> bool:
-    return space.exponent >= 1 and space.table.shape[1] <= columns and not issparse(space.table)
+    is_safe = 1 <= space.exponent <= 10 or space.exponent == np.inf  # higher powers overflow
+    return is_safe and space.table.shape[1] <= columns and not issparse(space.table)
 
 
 def expected_pairs(space: Space, radius: float) -> float:
