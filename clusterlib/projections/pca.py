@@ -78,6 +78,7 @@ class PCA(Projection[Centre | Component]):
     _takes_sparse = True
 
     def steps(self, X: Data) -> Iterator[Centre | Component]:
+        self._check_parameters()
         rows, wanted = as_rows(X), self.n_components
         n, p = rows.shape
         if n < 2:
