@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -33,6 +34,12 @@ def jobs(seed: int) -> Iterator[Job]:
             partial(HDBSCAN(copy=True).fit, X),
             "scikit-learn",
         )
+        if n == 50_000 and find_spec("fast_hdbscan"):  # it is no dependency
+            from fast_hdbscan import fast_hdbscan
+
+            peer = partial(fast_hdbscan, X, min_samples=4, min_cluster_size=5)  # itself not counted
+            peer()  # its compiling is not timed
+            yield Job(f"HDBSCAN, {n:,} x {p}", partial(cl.HDBSCAN().fit, X), peer, "fast_hdbscan")
     for n, p, kind in (
         (300, 2, "full"),
         (20_000, 12, "full"),
