@@ -18,6 +18,7 @@ from ..panels import bars_panel, image_panel, matrix_panel, number
 from ..player.player import Player, slider
 from ..scene import Axis, Objects, Panel, Scene
 from ..stage import Stage
+from ..stories.density import circle
 from ..stories.projections import map_panel, placed, shadows, tell_tsne
 from ..story import Options
 
@@ -133,6 +134,9 @@ def lifted_plane(X: Matrix) -> Player:
     floor = Curve(from_the_side(corners, 0), GREY, 1, 0.08, key="floor")
     plane = Curve(from_the_side(corners, border), HIGHLIGHT, 2, 0.15)
     above = replace(floor, xy=corners)
+    hub = -normal[:2] / (2 * normal[2])  # the plane meets the bowl above a circle
+    radius = np.sqrt(middle @ normal / normal[2] + hub @ hub)
+    rim = Curve(hub + radius * circle(), HIGHLIGHT, 2)
 
     def scene(xy: Matrix, labels: ArrayLike, marks: list[Mark], caption: str) -> Scene:
         panel = placed(stage, xy, labels, x, Axis(-2.7, 2.7, ticks=()) if xy is X else y, "")
@@ -146,7 +150,7 @@ def lifted_plane(X: Matrix) -> Player:
             scene(from_the_side(X, 0), GREY, [floor], "The same sheet, seen from the side."),
             scene(bowl, GREY, [floor], "A third column, x² + y², lifts the ring far higher."),
             scene(bowl, after.labels_, [floor, plane], "In three columns, k-means finds a plane."),
-            scene(X, after.labels_, [above], "Back on the sheet, that flat border is round."),
+            scene(X, after.labels_, [above, rim], "Back on the sheet, that flat border is round."),
         ]
     )
 

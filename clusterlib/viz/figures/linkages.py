@@ -110,7 +110,7 @@ def contest(
         labels = AgglomerativeClustering(n_clusters, linkage=linkage).fit_predict(X)
         sizes = " + ".join(map(str, sorted(np.bincount(labels), reverse=True)))
         name = getattr(linkage, "__name__", linkage)
-        (panel,) = scatter(X, labels, f"{name}: {sizes}", ticks=False).panels
+        (panel,) = scatter(X, labels, f"{name}: {sizes}", ticks=False, legend=False).panels
         panels.append(replace(panel, y=snug))
     return Figure(panels, caption, columns=2)
 
@@ -121,7 +121,7 @@ def gallery(shapes: Mapping[str, tuple[Matrix, Labels]], caption: str = "") -> F
     for row, (X, y) in enumerate(shapes.values()):
         for linkage in COMPARED:
             labels = AgglomerativeClustering(len(set(y)), linkage=linkage).fit_predict(X)
-            figures.append(scatter(X, labels, linkage * (row == 0), ticks=False))
+            figures.append(scatter(X, labels, linkage * (row == 0), ticks=False, legend=False))
     return grid(figures, 4, caption)
 
 

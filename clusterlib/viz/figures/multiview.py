@@ -75,9 +75,11 @@ def linked(views: Mapping[str, Data], rows: Sequence[int], k: int = 8) -> Player
     titles = Text([(0.5, 1.13), (1.85, 1.13)], [left, right], size=18, bold=True)
     base: list[Mark] = [frames, titles, Points(np.r_[A, B], GREY, 4, opacity=0.6)]
 
+    nearest = np.linalg.norm(A[:, None] - A, axis=2).argsort(axis=1)[:, 1 : k + 1]
+    widths = np.sqrt(B[nearest].var(axis=1, ddof=1).sum(axis=1) / B.var(axis=0, ddof=1).sum())
+
     def scene(i: int) -> Scene:
-        near = np.linalg.norm(A - A[i], axis=1).argsort()[1 : k + 1]
-        width = np.sqrt(B[near].var(axis=0, ddof=1).sum() / B.var(axis=0, ddof=1).sum())
+        near = nearest[i]
         marks: list[Mark] = [
             Segments(np.stack([A[near], B[near]], axis=1), 0, 1, 0.35),
             Points(np.r_[A[near], B[near]], 0, 5.5),
@@ -87,7 +89,8 @@ def linked(views: Mapping[str, Data], rows: Sequence[int], k: int = 8) -> Player
         x, y = Axis(-0.1, 2.45, ticks=()), Axis(-0.1, 1.2, ticks=())
         caption = (
             f"Red joins object {i} to itself. Blue: its {k} nearest neighbours on the left. "
-            f"On the right they scatter {width:.0%} as widely as all the objects do."
+            f"On the right they scatter {widths[i]:.0%} as widely as all the objects do "
+            f"(on average, {widths.mean():.0%})."
         )
         return Scene(
             [Panel(base + marks, x, y, equal=True, frame=False)], caption, key=i == rows[0]

@@ -73,7 +73,8 @@ def drifting_apart(distances: Sequence[float]) -> Player:
         labels = coloured_like((X[:, 0] < 0).astype(int), KMeans(2).fit_predict(X))
         (border,) = borders(X, labels)
         ruling = "a valley parts them" if border.valley > 0 else "there is no valley"
-        caption = f"The means are {distance:g} standard deviations apart, and {ruling}."
+        unit = "standard deviation" if distance == 1 else "standard deviations"
+        caption = f"The means are {distance:g} {unit} apart, and {ruling}."
         halves = Panel([Points(X, labels, 3.5)], stage.x, stage.y, "k-means, k = 2", equal=True)
         return Figure([halves, valley_panel(border)], caption)
 

@@ -75,15 +75,17 @@ def layers_scene(step: Chosen, X: Data, c: int, size: float) -> Scene:
     across, up = int(steps.argmin()), int(np.where(steps < np.inf, steps, 0).argmax())
     given, mean = table[:, [across, up]], table[:, [across, up]].mean(axis=0)
     x, y = (Axis.around(table[:, j], column_name(X, j), 0.1) for j in (across, up))
-    marks: list[Mark] = [Points(given, GREY, size)]
-    marks += [Points(mean + (given - mean) * step.value[[across, up]], HIGHLIGHT, size)] * closed
-    outcome = "shrink its step to the distance between neighbours (red)" if closed else "leave it"
+    panels = [Panel([Points(given, GREY, size)], x, y, "Apart")]
+    if closed:
+        shrunk = mean + (given - mean) * step.value[[across, up]]
+        panels.append(Panel([Points(shrunk, HIGHLIGHT, size)], x, y, "Closed up"))
+    outcome = "shrink its step to the distance between neighbours" if closed else "leave it"
     caption = (
         f"A column of few values slices the objects into layers. To show {counted(c, 'cluster')} "
         f"most clearly, {outcome}."
     )
     bars = _clarities(step.gaps, "closed up" if closed else "apart")
-    return Scene([Panel(marks, x, y, "Layers"), bars], caption, step=step)
+    return Scene([*panels, bars], caption, step=step)
 
 
 def central(stage: Stage) -> int:
