@@ -44,7 +44,7 @@ RUNS = np.array([[0, 0, 0, 0, 0.21], [0, 0, 0.002, 0.35, 0.41], [0, 0, 0, 0.003,
 
 @own_numbers(three_runs, original=(RUNS,), stock=150)
 def next_move(runs):
-    return Question(markdown_table(runs, ["first", "second", "third"], [f"λ{i}" for i in "₁₂₃₄₅"]))
+    return Question(markdown_table(runs, ["first", "second", "third"], [f"μ{i}" for i in "₁₂₃₄₅"]))
 
 
 @coding(tolerance=1e-6)

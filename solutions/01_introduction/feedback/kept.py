@@ -101,6 +101,7 @@ kept.explain(
     why=("In grams, body mass drowns the bill measurements, which tell the species apart."),
     hints={
         ("raw", 0): "Each penguin is at distance 0 from itself: leave the diagonal out.",
+        "standardised": "Standardise your sample, then search each row off the diagonal.",
         ...: "In each row of the matrix, find the smallest entry off the diagonal.",
     },
 )

@@ -118,7 +118,7 @@ kept.explain(
     hints={
         ("k", 3): "Take the tree with a giant cluster, and cut it lower.",
         "k": "Print np.bincount(labels) for k = 4, 5, 6, ... and stop at the first k that will do.",
-        ...: "Pass linkage=, and cluster rows of Z. np.bincount(labels) gives each cluster's size.",
+        ...: "Cluster only Z.iloc[rows], and pass linkage=. np.bincount(labels) gives the sizes.",
     },
 )
 right("wine_sizes")({"k": 8.0, "complete": np.int64(69), "average": 174})
@@ -137,6 +137,9 @@ mistake("minimax", "That is the farthest pair across: complete linkage.")(
 )
 mistake("minimax", "The prototype must reach its own cluster as well as the other.")(
     lambda D, A, B: min(radius(D, A, B), radius(D, B, A))
+)
+mistake("minimax", "The prototype may be in either cluster, and must reach the members of both.")(
+    lambda D, A, B: radius(D, A, B)
 )
 mistake("minimax", "Try every member of both clusters as the prototype.")(
     lambda D, A, B: radius(D, A, A + B)

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy.special import softmax
 
+from clusterlib import pairwise_distances
 from clusterlib.course.checks import Kept
 
 kept = Kept()
@@ -150,7 +151,7 @@ kept.explain(
     hints={
         ("raw k", 3): "There are three cultivars, but the silhouette does not know that.",
         ("standardised k", 2): "Did you measure the silhouette on the standardised table too?",
-        ...: "Use cl.metrics.silhouette_score(X, labels) and cl.metrics.adjusted_rand_score.",
+        ...: "Use silhouette_score, then adjusted_rand_score against cultivar.iloc[rows].",
     },
 )
 right("wine_study")(WINES)
@@ -195,6 +196,17 @@ wrong("k_medians", "too early")(k_medians_with(rounds=10))
 wrong("k_medians", "you go on")(
     lambda X, C: [*k_medians_with()(X, C), *[[*k_medians_with()(X, C)][-1]] * 2]
 )
+
+
+@mistake("k_medians", "An empty cluster has no median: its centre stays where it is.")
+def median_of_nothing(X, centres):
+    before = None
+    while not np.array_equal(
+        labels := pairwise_distances(X, centres, "manhattan").argmin(1), before
+    ):
+        centres = np.array([np.median(X[labels == j], axis=0) for j in range(len(centres))])
+        before = labels
+        yield labels, centres
 
 
 @wrong("k_medians", "Yield a new one")

@@ -41,7 +41,7 @@ kept.explain(
 def cut_slips(W, f):
     L, labels, cut = laplacian(W), [0, 0, 1, 1, 1], W[:2, 2:].sum()
     rows = {
-        "That is row C of W. Take it from row C of D.": W[2],
+        "That is row C of W. Subtract it from row C of D.": W[2],
         "That is W − D: the signs are the wrong way round.": -L[2],
         "The weights are subtracted, so they get a minus sign.": abs(L[2]),
         "A degree adds up the edges' weights; it does not count them.": [0, 0, 3, 0, 0] - W[2],
@@ -134,6 +134,9 @@ def sweep_by(size, tried=slice(None)):
 by_volume = right("sweep_cut")(sweep_by(lambda W, side: W[side].sum()))
 mistake("sweep_cut", "Yours has the lowest RatioCut. Ncut divides by the volumes.")(
     sweep_by(lambda W, side: side.sum())
+)
+mistake("sweep_cut", "Yours has the lowest RatioCut. Ncut divides by the volumes.")(
+    lambda W, f: ~sweep_by(lambda W, side: side.sum())(W, f)
 )
 mistake("sweep_cut", "Yours is the split at 0. Try every threshold.")(lambda W, f: f > 0)
 wrong("sweep_cut")(lambda W, f: np.sort(by_volume(W, f)))

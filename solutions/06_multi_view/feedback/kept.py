@@ -100,7 +100,9 @@ mistake("self_representation", "That is Z for a ridge of 1: multiply the identit
 mistake("self_representation", "That is Z without the ridge, which never shrinks a recipe.")(
     lambda X, ridge: X @ np.linalg.pinv(X)
 )
-wrong("self_representation")(lambda X, ridge: X @ np.linalg.inv(X.T @ X + ridge) @ X.T)
+mistake("self_representation", "You add the ridge to every entry. It goes on the diagonal only.")(
+    lambda X, ridge: X @ np.linalg.inv(X.T @ X + ridge) @ X.T
+)
 mistake("self_representation", "That rebuilds the columns. The objects are the rows.")(
     lambda X, ridge: from_inner_products(X.T, ridge)
 )
@@ -145,6 +147,9 @@ mistake("late_fusion", "That is the number of votes, not their share.")(
 )
 mistake("late_fusion", "A view that lacks one of the two objects has no vote.")(
     pair_by_pair(lambda a, b: np.mean(a == b))
+)
+mistake("late_fusion", "You divide by all the views. Count only those that have both objects.")(
+    pair_by_pair(lambda a, b: votes(a, b).sum() / len(a))
 )
 mistake("late_fusion", "If no view has both objects, the entry is 0, not 0 / 0.")(
     pair_by_pair(lambda a, b: votes(a, b).sum() / np.int64(votes(a, b).size))

@@ -144,6 +144,7 @@ kept.explain(
     why=("The weights rank the views rightly, but are too mild to silence the bad ones."),
     hints={
         ("six views", 0.53): "Give it in per cent.",
+        ("six views", 1): "Give it in per cent.",
         ("six views", 53.33): "Round it to a whole number.",
         ("three views", 1): "Give it in per cent.",
         "three views": "Did you keep the heaviest three? np.argsort puts the smallest first.",

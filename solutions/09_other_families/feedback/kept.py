@@ -187,3 +187,9 @@ wrong("contradictions", "You miss")(within_hops(10))
 @right("memberships")
 def with_scipys_density(x, weights, means, sigmas):
     return softmax(np.log(weights) + norm.logpdf(x[:, None], means, sigmas), axis=1)
+
+
+@mistake("coin_round", "That is the mean number of heads. θ is their share of the m tosses.")
+def counting_heads(heads, m, weights, thetas):
+    weights, thetas = coins_with()(heads, m, weights, thetas).values()
+    return weights, m * np.array(thetas)

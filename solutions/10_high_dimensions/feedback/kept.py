@@ -44,7 +44,10 @@ def variance_slips(X):
     return {
         "covariance": slips(S[0, 1]) | uncentred,
         "variance": slips(large) | other_axis,
-        "share": {"That is the share that is lost.": 1 - share},
+        "share": {
+            "That is the share that is lost.": 1 - share,
+            "Give it from 0 to 1.": 100 * share,
+        },
     }
 
 
@@ -77,6 +80,9 @@ mistake("lifted_distances", "The task asks for squared distances: leave out the 
 )
 mistake("lifted_distances", "You use K[j, j] twice. One of the two must be K[i, i].")(
     lambda K: 2 * np.diag(K) - 2 * K
+)
+mistake("lifted_distances", "Multiply out the square: K[i, j] appears twice.")(
+    lambda K: pair_by_pair(K) + K
 )
 mistake("lifted_distances", "K[i, i] is 1 for a Gaussian kernel, but not for every kernel.")(
     lambda K: 2 - 2 * K
