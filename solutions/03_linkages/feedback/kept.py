@@ -122,7 +122,7 @@ kept.explain(
     },
 )
 right("wine_sizes")({"k": 8.0, "complete": np.int64(69), "average": 174})
-wrong("wine_sizes", "rows of Z")({"complete": 83, "average": 130, "k": 4})
+wrong("wine_sizes", "only Z.iloc[rows]")({"complete": 83, "average": 130, "k": 4})
 wrong("wine_sizes", "first k")({"complete": 69, "average": 174, "k": 9})
 wrong("wine_sizes", "first k")({"complete": 69, "average": 174, "k": 5})
 
