@@ -255,3 +255,14 @@ def test_the_concepts_are_the_clusters_own_words():
     preparation, *_, last = mv.MVCC(3).steps(views, detailed=True)
     favourites = last.concepts(preparation.views)[0].argmax(axis=1)
     assert np.array_equal(favourites[last.labels] % 3, classes)
+
+
+@pytest.mark.parametrize("columns", [1, 2])
+@pytest.mark.parametrize("seed", range(3))
+def test_two_groups_that_touch_are_kept_if_the_other_view_lacks_them(columns, seed):
+    rng = np.random.default_rng(seed)
+    kind, size = rng.integers(2, size=(2, 300, 1))
+    clear, noise = rng.normal(7 * kind, 1, (300, 2)), rng.normal(size=(300, columns))
+    faint = noise + 4.5 * size / np.sqrt(columns)
+    assert mv.SideBySide(4).prepare([clear, faint]).left_out == []
+    assert mv.SideBySide(4).prepare([clear, noise]).left_out == ["view 2"]

@@ -12,6 +12,8 @@ from ..core.arrays import Mask, Matrix, Rows, Vector
 from ..core.copies import distinct_rows
 from ..core.views import without_unused_columns
 from ..embedding import spectrum
+from ..kmeans import kmeans
+from ..numerics.euclidean import dense
 from ..numerics.permutations import distance_ranks, lead_over_shuffles
 from ..numerics.svd import principal_components
 from .scaling import scaled_views
@@ -97,10 +99,26 @@ def completes(X: Rows, others: Rows, c: int, rng: Generator) -> float:
         return 0.0
     theirs = gaps(others)
     room = np.maximum.accumulate(theirs)[c // g] / theirs[c]
+    if g[0] == 2 and room[0] > GROUPED and has_two_humps(X, rng):
+        return float(room[0])
     return lead_over_boxes(lambda Y: gaps(Y)[g], X, rng, most=room)
 
 
-def lead_over_boxes(scores: Callable, X: Rows, rng: Generator, most: ArrayLike = np.inf) -> float:
+def has_two_humps(X: Rows, rng: Generator) -> bool:
+    """Whether k-means parts X more cleanly than any box. That sees groups which touch."""
+
+    def parted(Y: Rows) -> float:  # along the line between the centres: variance over that within
+        end = kmeans(Y, 2, rng, n_init=3)
+        line = end.centres[1] - end.centres[0]
+        return np.var(Y @ line) / (np.var(Y @ line - (end.centres @ line)[end.labels]) + 1e-12)
+
+    measured = [len(np.unique(column)) > NEIGHBOURS for column in dense(X).T]  # any 0/1 parts well
+    return any(measured) and lead_over_boxes(parted, X[:, measured], rng, least=1) > 1
+
+
+def lead_over_boxes(
+    scores: Callable, X: Rows, rng: Generator, most: ArrayLike = np.inf, least: float = GROUPED
+) -> float:
     """By what factor one of X's scores beats that of every uniform sample. We stop once it fails.
 
     The samples fill a box along X's principal axes, since a correlation is no group.
@@ -109,7 +127,7 @@ def lead_over_boxes(scores: Callable, X: Rows, rng: Generator, most: ArrayLike =
     sides = np.r_[np.sqrt(principal_components(X).squares / n), 0]
     for _ in range(NULL_SAMPLES):
         leads = np.minimum(leads, np.divide(own, scores(rng.random((n, len(sides))) * sides)))
-        if leads.max() <= GROUPED:
+        if leads.max() <= least:
             break
     return float(leads.max())
 
