@@ -137,4 +137,4 @@ def _numbers_in(value: Any) -> Iterator[float]:
 def _alike(own: float | str, known: float | str) -> bool:
     if isinstance(own, str) or isinstance(known, str):
         return own == known
-    return math.isclose(own, known, rel_tol=1e-5, abs_tol=1e-12)
+    return math.isclose(own, known, rel_tol=1e-5, abs_tol=1e-6)  # a root of rounding is 1e-8

@@ -163,6 +163,9 @@ wrong("canonical_angles", "NaN")(lambda A, B: np.degrees(np.arccos(cosines(orth(
 mistake("canonical_angles", "Those are radians.")(
     lambda A, B: np.radians(angles(cosines(orth(A), orth(B))))
 )
+wrong("canonical_angles", "Those are radians.")(
+    lambda A, B: np.arccos(cosines(np.linalg.qr(A).Q, np.linalg.qr(B).Q).clip(max=1))
+)
 mistake("canonical_angles", "Put the smallest angle first.")(
     lambda A, B: angles(cosines(orth(A), orth(B)))[::-1]
 )

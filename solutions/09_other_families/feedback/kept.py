@@ -12,6 +12,7 @@ kept = Kept()
 right, wrong, mistake = kept.right, kept.wrong, kept.mistake
 
 JOBS = {"fish": "Mixture", "photos": "constrained", "quakes": "DBSCAN", "dialects": "hierarchical"}
+SPELLING = "Answer with one of the four words that the task lists."
 kept.explain(
     "which_method",
     why=("Start from what you need: a probability, known pairs, noise, or groups within groups."),
@@ -20,9 +21,14 @@ kept.explain(
         "photos": "You know something about certain pairs. Which method can use that?",
         "quakes": "The clusters are long and curved, and some objects belong to none.",
         "dialects": "You have only distances, and want groups within groups.",
+        ("fish", "gmm"): SPELLING,
+        ("fish", "gaussianmixture"): SPELLING,
+        ("photos", "constrainedkmeans"): SPELLING,
+        ("dialects", "agglomerative"): SPELLING,
     },
 )
 right("which_method")(JOBS)
+wrong("which_method", "four words")(JOBS | {"fish": "GMM"})
 wrong("which_method", "belong to none")(JOBS | {"quakes": "mixture"})
 
 CORE = "Count what lies within 2. A core object counts itself, and those that are exactly 2 away."

@@ -41,7 +41,7 @@ class Quiz {
     const [right, why] = verdicts[this.picked.toSorted((a, b) => a - b)] ?? [];
     if (right) this.player.advance(1);
     this.player.draw();
-    this.say(right, why);
+    this.say(right, right && why && this.question ? `Last question: ${why}` : why);
   }
 
   say(right, why) {
