@@ -19,6 +19,12 @@ def groups(rng: np.random.Generator, n: int, p: int, count: int, spread: float) 
     return rng.normal(centres[rng.integers(count, size=n)], spread)
 
 
+def five_fits(method: type, X: Matrix, seed: int) -> None:
+    """The rounds that one start takes are luck, and the two sides draw differently."""
+    for each in range(seed, seed + 5):
+        method(10, n_init=1, random_state=each).fit(X)
+
+
 def jobs(seed: int) -> Iterator[Job]:
     rng = np.random.default_rng(seed)
     for name, n, count, spread, k, starts in [
@@ -27,7 +33,6 @@ def jobs(seed: int) -> Iterator[Job]:
         ("clear groups", 60_000, 10, 1, 10, 10),
         ("overlapping groups", 60_000, 10, 5, 10, 10),
         ("no groups", 60_000, 1, 1, 8, 3),
-        ("overlapping groups", 600_000, 10, 5, 10, 1),
     ]:
         X = groups(rng, n, 12, count, spread)
         title = f"k-means, {n:,} x 12, {name}, k = {k}, n_init = {starts}"
@@ -38,6 +43,10 @@ def jobs(seed: int) -> Iterator[Job]:
             ours, peer = cl.KMeans(k, tol=0, **same), KMeans(k, tol=0, **same)
             title += ", both with tol = 0"
             yield Job(title, partial(ours.fit, X), partial(peer.fit, X), "scikit-learn")
+    X = groups(rng, 600_000, 12, 10, 5)
+    title = "k-means, 600,000 x 12, overlapping groups, k = 10, five fits of one start"
+    ours, peer = (partial(five_fits, method, X, seed) for method in (cl.KMeans, KMeans))
+    yield Job(title, ours, peer, "scikit-learn")
     for n, k in (200, 5), (2_000, 3), (2_000, 10):
         X = groups(rng, n, 12, k, 4)
         yield Job(

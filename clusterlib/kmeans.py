@@ -15,7 +15,7 @@ from .core.estimator import Estimator, last
 from .core.inputs import as_centres, as_rows
 from .core.memory import check_memory
 from .core.parameters import Count, NonNegative, Seed, random_generator
-from .numerics.centres import RunningCentroids, squared_errors
+from .numerics.centres import RunningCentroids, centroids, squared_errors
 from .numerics.euclidean import SquaredDistances, dense
 from .numerics.nearest_centre import NearestCentre
 from .starts import SEEDINGS, Draw, NumberOfStarts, Start, best_of, count_starts
@@ -83,7 +83,8 @@ def kmeans_steps(
     """Seed and run each start in turn, then yield the best. Given centres are run once."""
     squares = SquaredDistances(X)
     if tol:  # a share of the columns' mean variance
-        tol *= squares.exact(X.mean(axis=0)[None]).mean() / X.shape[1]
+        mean = centroids(X, np.zeros(X.shape[0], np.intp), 1)
+        tol *= squares.exact(mean).mean() / X.shape[1]
     if not isinstance(init, str):
         return best_of([lloyd(squares, init, max_iter, tol)], init="centres")
 

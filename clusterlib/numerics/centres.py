@@ -4,6 +4,8 @@ import numpy as np
 from scipy.sparse import csc_array
 
 from ..core.arrays import Indices, Labels, Matrix, Rows, Vector
+from .blocks import blocks
+from .euclidean import squared_lengths
 
 
 def centroids(X: Rows, labels: Labels, k: int) -> Matrix:
@@ -30,9 +32,10 @@ def squared_errors(X: Rows, labels: Labels, centres: Matrix) -> Vector:
         gaps = centres**2 * (np.bincount(X.indices, minlength=X.shape[1]) < len(labels))
         unstored = gaps.sum(axis=1)[labels] - np.bincount(rows, gaps[cells], len(labels))
         return np.bincount(rows, (X.data - centres[cells]) ** 2, len(labels)) + unstored.clip(0)
-    offsets = centres.take(labels, axis=0)
-    offsets -= X
-    return np.einsum("ij,ij->i", offsets, offsets)
+    errors = np.empty(len(X))
+    for block in blocks(len(X), X.shape[1], fewest=256):
+        errors[block] = squared_lengths(centres.take(labels[block], axis=0) - X[block])
+    return errors
 
 
 class RunningCentroids:
