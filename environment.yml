@@ -20,6 +20,7 @@ dependencies:
   - pillow>=10
   - pygments>=2.17
   - scipy>=1.15
+  - threadpoolctl>=3.1
   - tqdm>=4.66
   - pip
   - pip:

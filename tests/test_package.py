@@ -13,6 +13,7 @@ from clusterlib.course.copies import copy_course
 
 ROOT = Path(__file__).parents[1]
 FOR_DISPLAY = {"table.py", "progress.py"}  # a DataFrame and a progress bar, beside the algorithms
+FOR_ALGORITHMS = {"clusterlib", "numpy", "scipy", "threadpoolctl", *sys.stdlib_module_names}
 BELOW = {"core": {"core"}, "numerics": {"core", "numerics"}}
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
 
@@ -66,8 +67,7 @@ def test_imports_run_one_way():
                 layer not in ("viz", "datasets", "files", "analysis")
                 and path.name not in FOR_DISPLAY
             ):
-                allowed = {"clusterlib", "numpy", "scipy", *sys.stdlib_module_names}
-                assert name.split(".")[0] in allowed and "viz" not in name, (path, name)
+                assert name.split(".")[0] in FOR_ALGORITHMS and "viz" not in name, (path, name)
 
 
 @pytest.fixture

@@ -13,6 +13,7 @@ from scipy.linalg import eigh
 from scipy.sparse import csr_array, eye_array, issparse
 from scipy.sparse.csgraph import shortest_path
 from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh, splu
+from threadpoolctl import ThreadpoolController
 
 from ..core.arrays import Graph, Matrix, Vector
 from ..core.memory import check_matrix_fits, check_memory
@@ -104,6 +105,8 @@ def _lowest_by_inverse(L: csr_array, r: int) -> Eigenpairs:
     return Eigenpairs(1 / values - SHIFT, vectors)
 
 
+# It alternates between NumPy and SciPy, whose two pools of threads would fight for the cores.
+@ThreadpoolController().wrap(limits=1, user_api="blas")
 def _lanczos(M: Any, r: int, tolerance: float = TOLERANCE) -> Eigenpairs:
     """The r largest eigenpairs: search, then search what is left until it holds nothing larger."""
     n, rng = M.shape[0], np.random.default_rng(0)
