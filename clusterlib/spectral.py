@@ -147,11 +147,12 @@ class SpectralClustering(Estimator[SpectralStep]):
         return self._from_points(points, rng)
 
     def _from_points(self, X: Rows, rng: Generator) -> Iterator[SpectralStep]:
-        c, kind = self.n_clusters, self.laplacian
-        counts = neighbour_counts(X.shape[0], c)
+        c, kind, n = self.n_clusters, self.laplacian, X.shape[0]
+        counts = neighbour_counts(n, c)
         only_widths = (self.graph == "complete" or self.epsilon) and self.similarity != "adaptive"
         if self.n_neighbors or only_widths or len(counts) == 1:
-            k = min(self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1]), max(X.shape[0] - 1, 1))
+            k = self.n_neighbors or min(SCALE_NEIGHBOUR, counts[-1])
+            k = min(k, n - 1) or 1  # there are no more neighbours than that
             best = self._trial(X, k, distinct_neighbours(X, k + 1))
         else:
             best = yield from clearest_graph(X, c, kind, self._trial)

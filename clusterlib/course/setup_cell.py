@@ -18,7 +18,7 @@ INSTALL = """
 
     pip = [sys.executable, "-m", "pip", "install", "--quiet"]
     subprocess.check_call([*pip, "--no-deps", {source}])
-    needed = "anywidget lazy-loader matplotlib openpyxl pandas scipy tqdm"
+    needed = "anywidget lazy-loader matplotlib openpyxl pandas scipy threadpoolctl tqdm"
     subprocess.check_call([*pip, *needed.split()])  # keeps the versions that are there
     site.main()  # pip may have made a folder for this user's packages
     importlib.invalidate_caches()"""
