@@ -108,8 +108,10 @@ def column_gaps(X: Matrix, piles: bool = False) -> Vector:
         if len(steps) and pile == 1:  # no sign of rounding, so one of the smallest steps
             gaps[j] = np.sort(steps)[len(steps) // 10]
         elif len(steps):
-            beside = np.sort(np.abs(column - values[counts.argmax()]))[pile : 2 * pile]
-            gaps[j] = max(np.median(steps), piles * (np.median(beside) - beside[0]))
+            gaps[j] = np.median(steps)
+            if piles:
+                beside = np.sort(np.abs(column - values[counts.argmax()]))[pile : 2 * pile]
+                gaps[j] = max(gaps[j], np.median(beside) - beside[0])
     return np.where(gaps > 0, gaps, np.abs(X[0]) + (gaps.max() or 1))  # any will do if constant
 
 

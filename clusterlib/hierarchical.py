@@ -80,7 +80,7 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
         squared = self.linkage in GEOMETRIC
         D = dissimilarity_matrix(X, "sqeuclidean" if squared else self.metric, self.p)
         if self.distance_threshold is None:
-            check_enough_rows(D, self.n_clusters or 2)
+            check_enough_rows(D, self._count)
         if callable(self.linkage):
             own = OwnLinkage(self.linkage, D)
             return DistanceTable(own.start()), own.update
@@ -90,7 +90,7 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
         """The tree of these merges, cut where the parameters say."""
         tree = np.array(list(made), dtype=float).reshape(-1, 4)
         if self.distance_threshold is None:
-            return Cut(tree, cut_by_count(tree, self.n_clusters or 2))
+            return Cut(tree, cut_by_count(tree, self._count))
         return Cut(tree, cut_by_height(tree, self.distance_threshold))
 
     def fit(self, X: Data, y: object = None) -> Self:
@@ -109,6 +109,10 @@ class AgglomerativeClustering(Estimator[Merge | Cut]):
         tree, self.labels_ = next(step for step in steps if isinstance(step, Cut))
         self.linkage_matrix_, self.children_, self.distances_ = tree, children(tree), tree[:, 2]
         self.n_clusters_, self.n_leaves_ = int(self.labels_.max()) + 1, len(self.labels_)
+
+    @property
+    def _count(self) -> int:
+        return self.n_clusters or 2
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
