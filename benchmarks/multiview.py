@@ -10,7 +10,7 @@ from clusterlib.multiview.scaling import scaled
 
 from .harness import Job
 
-GRAPH_METHODS = ("GraphFusion", "CoTraining", "SelfRepresentation", "SharedLatent")
+GRAPH_METHODS = ("SideBySide", "GraphFusion", "CoTraining", "SelfRepresentation", "SharedLatent")
 
 
 def blurred_views(n, c, columns, rng):
