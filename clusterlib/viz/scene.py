@@ -39,10 +39,28 @@ class Axis:
     def length(self) -> float:
         return abs(self.stop - self.start)
 
+    @property
+    def middle(self) -> float:
+        return (self.start + self.stop) / 2
+
+    def holding(self, values: ArrayLike) -> Self:
+        """Widened, if need be, to hold these values too."""
+        low, high = np.min(values), np.max(values)
+        room = 0.06 * (high - low)
+        return replace(self, start=min(self.start, low - room), stop=max(self.stop, high + room))
+
     def stretched_to(self, length: float) -> Self:
         """At least this long, around the same middle."""
         more = max(0, length - self.length) / 2
         return replace(self, start=self.start - more, stop=self.stop + more)
+
+
+def frame_around(xy: ArrayLike, shape: float = 1) -> tuple[Axis, Axis]:
+    """Axes without ticks that just hold these points. `shape` is their width over their height."""
+    low, high, sides = np.min(xy, axis=0), np.max(xy, axis=0), np.array([shape, 1])
+    reach = 0.56 * sides * (np.max((high - low) / sides) or 1)
+    (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
+    return Axis(left, right, ticks=()), Axis(bottom, top, ticks=())
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,9 +107,8 @@ class Panel:
 
     def bare(self) -> Self:
         """Without ticks, and without the axes' labels."""
-        return replace(
-            self, x=replace(self.x, label=""), y=replace(self.y, label="")
-        ).without_ticks()
+        x, y = (replace(axis, label="", ticks=()) for axis in (self.x, self.y))
+        return replace(self, x=x, y=y)
 
     def without_ticks(self) -> Self:
         return replace(self, x=replace(self.x, ticks=()), y=replace(self.y, ticks=()))

@@ -18,7 +18,7 @@ from ..numerics.eigen import leading_eigenpairs
 from ..numerics.svd import principal_components
 from .marks import GREY, INK, STAR, Mark, Points, Text
 from .render.text import told_apart
-from .scene import Axis, Objects, Panel
+from .scene import Axis, Objects, Panel, Scene
 
 MOST_NAMES = 30  # more would cover the points
 MOST_VALUES = 6  # columns that are told of an object that is pointed at
@@ -43,15 +43,10 @@ class Stage:
         table = as_distances(X) if precomputed else as_table(unpacked(X))
         labels = [str(name) for name in getattr(X, "columns", ["", ""])] + [""]
         values = {} if precomputed else _first_columns(X, table)
-        project: Callable[[Matrix], Matrix]
+        project: Callable[[Matrix], Matrix] = _flat
         if precomputed:
-            table = _scaling_map(table)
-            project, labels = _unchanged, ["map of the distances (approximate)", ""]
-        elif table.shape[1] == 1:
-            project = _on_a_line
-        elif table.shape[1] == 2:
-            project = _unchanged
-        else:
+            table, labels = _scaling_map(table), ["map of the distances (approximate)", ""]
+        elif table.shape[1] > 2:
             project, kept = _principal_plane(table)
             labels = [f"{table.shape[1]} columns projected, keeping {kept:.0%}", ""]
         xy = project(table)
@@ -100,8 +95,8 @@ class Stage:
         texts = told_apart(self.names[:shown] if self.names else map(self.name, range(shown)), 14)
         short = all(len(text) <= 3 for text in texts)
         offset, size = ((13, 13), 17) if short else ((0, 16), 14)
-        tags = Text(self.xy[:shown], texts, size=size, offset=offset, bold=short, halo=True)
-        return replace(tags, spread=True)
+        xy = self.xy[:shown]
+        return Text(xy, texts, size=size, offset=offset, bold=short, halo=True, spread=True)
 
     def objects(self, labels: ArrayLike = GREY, opacity: ArrayLike = 1) -> list[Mark]:
         """The objects, with their clusters' colours and shapes, and their names."""
@@ -114,8 +109,14 @@ class Stage:
         return Points(self.project(centres), colours, 11, STAR, style="outlined")
 
     def panel(self, marks: Sequence[Mark], title: str = "") -> Panel:
-        panel = Panel(marks, self.x, self.y, title, equal=True, objects=self._objects)
-        return replace(panel, unwritten=self._unwritten) if self._unwritten else panel
+        objects, unwritten = self._objects, self._unwritten
+        return Panel(marks, self.x, self.y, title, equal=True, objects=objects, unwritten=unwritten)
+
+    def scene(
+        self, marks: Sequence[Mark], title: str, caption: str, *beside: Panel, **more: Any
+    ) -> Scene:
+        """The marks on this stage, with other panels to their right."""
+        return Scene([self.panel(marks, title), *beside], caption, **more)
 
     @cached_property
     def _unwritten(self) -> int:
@@ -128,7 +129,7 @@ class Stage:
     def including(self, points: ArrayLike) -> Self:
         """This stage, with room for more points of the data's own space, such as centres."""
         xy = np.vstack([self.xy, self.project(np.asarray(points, dtype=float))])
-        return replace(self, x=_widened(self.x, xy[:, 0]), y=_widened(self.y, xy[:, 1]))
+        return replace(self, x=self.x.holding(xy[:, 0]), y=self.y.holding(xy[:, 1]))
 
 
 def unpacked(X: Any) -> Any:
@@ -157,12 +158,9 @@ def _first_columns(X: Data, table: Matrix) -> dict[str, ArrayLike]:
     return dict(zip(names, table.T[:MOST_VALUES], strict=False))
 
 
-def _unchanged(points: Matrix) -> Matrix:
-    return points
-
-
-def _on_a_line(points: Matrix) -> Matrix:
-    return np.concatenate([points, np.zeros_like(points)], axis=-1)
+def _flat(points: Matrix) -> Matrix:
+    """Points of two columns as they are, and those of one on a level line."""
+    return points if points.shape[-1] == 2 else np.concatenate([points, 0 * points], axis=-1)
 
 
 def _principal_plane(table: Matrix) -> tuple[Callable[[Matrix], Matrix], float]:
@@ -183,10 +181,3 @@ def _scaling_map(distances: Matrix) -> Matrix:
     values, vectors = leading_eigenpairs(products, 2)
     largest = vectors[np.abs(vectors).argmax(axis=0), [0, 1]]  # positive, as on principal axes
     return unit * vectors * np.sign(largest) * np.sqrt(values.clip(min=0))
-
-
-def _widened(axis: Axis, values: Matrix) -> Axis:
-    room = 0.06 * np.ptp(values)
-    return replace(
-        axis, start=min(axis.start, values.min() - room), stop=max(axis.stop, values.max() + room)
-    )

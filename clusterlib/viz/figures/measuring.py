@@ -128,8 +128,9 @@ def _nearest_scenes() -> Iterator[Scene]:
     offsets = [(22, 16), (-34, 14), (24, -14), (0, 18)]  # away from the circle and the diamond
     tags = Text([*xy, home], [*names, "home"], size=17, offset=offsets, bold=True, halo=True)
     places: list[Mark] = [Points(xy, GREY, 7.5), Points([home], INK, 7.5), tags]
-    streets, choices = _streets(x, y), [Choice(n, [at]) for n, at in zip(names, xy, strict=True)]
+    choices = [Choice(n, [at]) for n, at in zip(names, xy, strict=True)]
     caption = "Home is at (0, 0), the café at (3, 3), the library at (−5, 0), the pool at (2, −4)."
+    plan = Panel([_streets(x, y)], x, y, equal=True)
     balls: list[Mark] = []
     for metric in ("euclidean", "manhattan"):
         distances = pairwise_distances([home], xy, metric)[0]
@@ -137,24 +138,16 @@ def _nearest_scenes() -> Iterator[Scene]:
         sums = [
             f"The {n} is {_worked(home, at, metric)} away" for n, at in zip(names, xy, strict=True)
         ]
-        answers = (
-            (
-                choice,
-                i == nearest,
-                f"{sums[i]}; {'nothing' if i == nearest else 'another place'} is nearer.",
-            )
-            for i, choice in enumerate(choices)
-        )
+        right = distances == distances.min()
+        whys = map("{}; {} is nearer.".format, sums, np.where(right, "nothing", "another place"))
         prompt = f"Which is nearest to home by {metric.title()} distance?"
-        question = Question.pick_one(prompt, answers)
-        yield Scene(
-            [Panel([streets, *balls, *places], x, y, equal=True)], caption, question, key=True
-        )
+        question = Question.pick_one(prompt, zip(choices, right, whys, strict=True))
+        yield Scene([plan.plus(*balls, *places)], caption, question, key=True)
         balls = [*balls, Curve(_ball(EXPONENTS[metric], distances[nearest]), COLOURS[metric], 3.5)]
         shape = "circle" if metric == "euclidean" else "diamond"
         caption = f"A growing {shape} touches the {names[nearest]} first. {sums[nearest]}."
     caption += " The places did not move, but the nearest one changed."
-    yield Scene([Panel([streets, *balls, *places], x, y, equal=True)], caption, key=True)
+    yield Scene([plan.plus(*balls, *places)], caption, key=True)
 
 
 def filling_the_matrix(X: Data) -> Player:

@@ -23,11 +23,10 @@ def cluster_question(
     tied = np.flatnonzero(scores <= scores.min() + 1e-9 * abs(scores.min())).tolist()
     tie = f" It is a tie between clusters {' and '.join(map(str, tied))}." * (len(tied) > 1)
     places, labels = members or (xy[:0], np.empty(0, np.intp))
-    spots = [np.vstack([centre, places[labels == j]]) for j, centre in enumerate(xy)]
-    answers = (
-        (Choice(f"cluster {j}", at), j in tied, why(j) + tie * (j in tied))
-        for j, at in enumerate(spots)
-    )
+    answers = []
+    for j, centre in enumerate(xy):
+        choice = Choice(f"cluster {j}", np.vstack([centre, places[labels == j]]))
+        answers.append((choice, j in tied, why(j) + tie * (j in tied)))
     return Question.pick_one(prompt, answers)
 
 

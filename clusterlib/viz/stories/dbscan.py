@@ -7,16 +7,16 @@ from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Data, Indices, Labels, Mask
+from ...core.arrays import Data, Indices, Labels
 from ...dbscan import DBSCAN, NOISE, Census, Radius, Result, Wave, choose_radius
 from ...distances import Space
 from ...numerics.within_radius import RadiusSearch
-from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments
+from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Segments
 from ..panels import counted, number
 from ..scene import Scene, Shot
 from ..stage import MOST_NAMES, Stage
 from ..story import Options, default_controls, tell
-from .density import about_copies, ball, either, radii_panel
+from .density import about_copies, ball, either, radii_panel, solid_or_hollow
 from .partitions import rings
 
 MOST_DISCS, MOST_LINES = 10, 150
@@ -74,24 +74,16 @@ class Growth:
             self.stage = self.stage.including([*(space.table - reach), *(space.table + reach)])
         self.side_panels = []
         if not options.compact and self.needed <= len(space):
-            radii = (
-                self.radius.radii if self.radius else RadiusSearch(space).radii_holding(self.needed)
-            )
-            self.side_panels = [
-                radii_panel(radii, census.eps, max(self.needed, 2) if self.radius else self.needed)
-            ]
+            radius, needed = self.radius, max(self.needed, 2) if self.radius else self.needed
+            radii = radius.radii if radius else RadiusSearch(space).radii_holding(needed)
+            self.side_panels = [radii_panel(radii, census.eps, needed)]
 
     def _scene(self, marks: Sequence[Mark], title: str, caption: str, **more: Any) -> Scene:
-        panel = self.stage.panel([*marks, self.stage.name_tags], title)
-        return Scene(
-            [panel, *self.side_panels], caption, values={"neighbours": self.counts}, **more
-        )
+        counts = {"neighbours": self.counts}
+        return self.stage.scene(marks, title, caption, *self.side_panels, values=counts, **more)
 
-    def _objects(self, labels: Labels | int, core: Mask) -> list[Mark]:
-        """Core objects are solid, and the others hollow."""
-        xy, size, labels = self.stage.xy, self.stage.size, np.broadcast_to(labels, len(core))
-        hollow = Points(xy[~core], labels[~core], 0.9 * size, style="hollow")
-        return [hollow, Points(xy[core], labels[core], size)]
+    def _objects(self, labels: Labels | int = GREY) -> list[Mark]:
+        return solid_or_hollow(self.stage, labels, self.census.core)
 
     def _discs(self, objects: Indices | list[int], colour: int) -> list[Mark]:
         if self.ball is None:
@@ -121,24 +113,19 @@ class Growth:
             f"that span further: eps = {self.eps}."
         )
         if radius.grain.copies > 1:
-            caption = (
-                f"{about_copies(radius.grain)} With eps = {self.eps}, all but outliers are core."
-            )
-        marks = [self.stage.objects()[0], rings(self.stage, radius.radii > radius.eps)]
+            copies = about_copies(radius.grain)
+            caption = f"{copies} With eps = {self.eps}, all but outliers are core."
+        marks = [*self.stage.objects(), rings(self.stage, radius.radii > radius.eps)]
         return self._scene(marks, "Choose the radius", caption, step=radius)
 
     def counting(self, i: int) -> Scene:
-        marks = [*self._around(i), self.stage.objects()[0]]
-        return self._scene(
-            marks, "Count the neighbours", self._count(i), key=True, step=self.census
-        )
+        marks, caption = [*self._around(i), *self.stage.objects()], self._count(i)
+        return self._scene(marks, "Count the neighbours", caption, key=True, step=self.census)
 
     def cores(self) -> Scene:
-        core = self.census.core
+        marks, core = self._objects(), self.census.core
         caption = f"Every object counts. Core (solid): {core.sum():,} of {len(core):,}."
-        return self._scene(
-            self._objects(GREY, core), "Find the core objects", caption, key=True, step=self.census
-        )
+        return self._scene(marks, "Find the core objects", caption, key=True, step=self.census)
 
     def wave(self, t: int) -> Scene:
         wave, stage, core = self.waves[t], self.stage, self.census.core
@@ -148,7 +135,7 @@ class Growth:
             recruiters = [np.isin(wave.front, self._near(i)).argmax() for i in wave.reached]
             ends = np.c_[wave.front[recruiters], wave.reached]
             marks.append(Segments(stage.xy[ends], INK, 1.3))
-        marks += self._objects(labels, core)
+        marks += self._objects(labels)
         if t == 0 or self.waves[t - 1].cluster != wave.cluster:
             marks.append(rings(stage, wave.front))
             who = f"Start at {stage.name(wave.front[0])}, a free core object. It reaches"
@@ -158,10 +145,8 @@ class Growth:
         if not core[wave.reached].any():
             size = np.sum(labels == wave.cluster)
             caption += f" No new core object: the cluster is complete, with {size:,}."
-        key = t == self.widest_wave
-        return self._scene(
-            marks, f"Grow cluster {wave.cluster}", caption, labels=labels, key=key, step=wave
-        )
+        title, key = f"Grow cluster {wave.cluster}", t == self.widest_wave
+        return self._scene(marks, title, caption, labels=labels, key=key, step=wave)
 
     def _some(self, objects: Indices, noun: str) -> str:
         if len(objects) == 0:
@@ -178,17 +163,15 @@ class Growth:
         )
         if not core.any():
             caption = "No object is core, so all are noise. Raise eps, or lower min_samples."
-        title = f"eps = {self.eps}, min_samples = {self.needed}"
-        return self._scene(
-            self._objects(labels, core), title, caption, labels=labels, key=True, step=self.result
-        )
+        marks, title = self._objects(labels), f"eps = {self.eps}, min_samples = {self.needed}"
+        return self._scene(marks, title, caption, labels=labels, key=True, step=self.result)
 
     def asking_if_core(self, i: int) -> Scene:
         around = self._around(i) if self.ball is None else self._around(i)[::2]
         caption = f"A core object has {self.needed} or more objects within eps = {self.eps}."
         prompt = f"Is {self.stage.name(i)} a core object?"
         question = either(prompt, ["core", "not core"], not self.census.core[i], self._count(i))
-        marks = [*around, self.stage.objects()[0]]
+        marks = [*around, *self.stage.objects()]
         return self._scene(marks, "Count the neighbours", caption, question=question)
 
     def asking_if_noise(self, i: int) -> Iterator[Scene]:
@@ -197,7 +180,7 @@ class Growth:
         outcome = "a cluster will take it in as border" if len(cores) else "it will stay noise"
         why = f"{name} has {self._some(cores, 'core object')} within eps, so {outcome}."
         question = either(f"What will {name} become?", ["border", "noise"], not len(cores), why)
-        marks = [*self._around(i), *self._objects(GREY, self.census.core)]
+        marks = [*self._around(i), *self._objects()]
         answer = self._scene(marks, "Border or noise?", why)
         yield replace(answer, caption=f"{name} is not core; solid objects are.", question=question)
         yield answer

@@ -1,8 +1,9 @@
 """The marks in which densities are drawn: discs, ellipses, bell curves and shared objects."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ...core.arrays import Matrix, Vector
+from ...core.arrays import Mask, Matrix, Vector
 from ...dbscan import Grain
 from ...distances import Metric, distances_between
 from ...gaussians import Mixture
@@ -11,6 +12,9 @@ from ..panels import number
 from ..render.theme import CLUSTER_SHAPES
 from ..scene import Axis, Choice, Panel, Question
 from ..stage import Stage
+from .partitions import dotted_curve
+
+WITH_A_BALL = ("euclidean", "sqeuclidean", "manhattan", "chebyshev", "minkowski")
 
 
 def circle(corners: int = 40) -> Matrix:
@@ -20,13 +24,7 @@ def circle(corners: int = 40) -> Matrix:
 
 def ball(stage: Stage, radius: float, metric: Metric, p: float) -> Matrix | None:
     """The outline of what lies within the radius of the origin, if the picture can show it."""
-    if not stage.exact or metric not in (
-        "euclidean",
-        "sqeuclidean",
-        "manhattan",
-        "chebyshev",
-        "minkowski",
-    ):
+    if not stage.exact or metric not in WITH_A_BALL:
         return None
     scale = radius / distances_between(circle(), np.zeros((1, 2)), metric, p)
     return circle() * (np.sqrt(scale) if metric == "sqeuclidean" else scale)
@@ -46,10 +44,7 @@ def radii_panel(radii: Vector, eps: float | None, min_samples: int) -> Panel:
     xy = np.c_[np.arange(1, n + 1), np.sort(radii)]
     xy = xy[np.linspace(0, n - 1, min(n, 300), dtype=int)]
     x = Axis(0.5 - n / 50, n + 0.5 + n / 50, "objects, most crowded first", whole=True)
-    marks: list[Mark] = [
-        Curve(xy, INK, 2.5),
-        Points(xy if n <= 40 else [], INK, 3.5),
-    ]
+    marks = dotted_curve(xy)
     if eps is not None:
         marks += [
             Segments([[(x.start, eps), (x.stop, eps)]], HIGHLIGHT, 2, dashed=True, key="eps"),
@@ -67,11 +62,18 @@ def shared_objects(stage: Stage, memberships: Matrix) -> list[Mark]:
         shares = memberships[np.arange(len(ranked)), ranked[:, 1]]
         torn = shares > 0.02
         first, second = ranked[torn, :2].T
-        shape = Points(
-            stage.xy[torn], second, size * np.sqrt(shares[torn]).round(2), first % CLUSTER_SHAPES
-        )
-        marks.append(shape)
+        sizes = size * np.sqrt(shares[torn]).round(2)
+        marks.append(Points(stage.xy[torn], second, sizes, first % CLUSTER_SHAPES))
     return [*marks, stage.name_tags]
+
+
+def solid_or_hollow(
+    stage: Stage, labels: ArrayLike, solid: Mask, opacity: ArrayLike = 1
+) -> list[Mark]:
+    """The objects by cluster, with their names. `opacity` is that of the solid ones."""
+    xy, labels = stage.xy, np.broadcast_to(labels, len(solid))
+    hollow = Points(xy[~solid], labels[~solid], 0.9 * stage.size, style="hollow")
+    return [hollow, Points(xy[solid], labels[solid], stage.size, opacity=opacity), stage.name_tags]
 
 
 def ellipses(stage: Stage, mixture: Mixture) -> list[Mark]:

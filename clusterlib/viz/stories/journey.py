@@ -28,9 +28,8 @@ class Journey:
     @classmethod
     def of(cls, stage: Stage, F: Matrix, W: Graph) -> Self:
         end = Stage.of(F, stage.names).including(np.zeros((1, F.shape[1])))
-        middle, (width, height) = _frame(end)
-        reach = max(width, 1.25 * height) / 2  # a panel as wide as the one that they set out from
-        end = replace(end, x=replace(end.x, start=middle[0] - reach, stop=middle[0] + reach))
+        # A panel as wide as the one that they set out from.
+        end = replace(end, x=end.x.stretched_to(1.25 * end.y.length))
         if F.shape[1] == 2:
             x, y = replace(end.x, label="column 1 of F"), replace(end.y, label="column 2 of F")
             end = replace(end, x=x, y=y)
@@ -60,18 +59,12 @@ class Journey:
     @cached_property
     def _piles(self) -> Text | None:
         """Where objects land on top of each other, say who is there."""
-        end, (middle, size) = self.end, _frame(self.end)
-        cell = np.round(100 * (end.xy - end.xy[0]) / size.max())
+        end, x, y = self.end, self.end.x, self.end.y
+        cell = np.round(100 * (end.xy - end.xy[0]) / max(x.length, y.length))
         _, first, pile = np.unique(cell, axis=0, return_index=True, return_inverse=True)
         if len(first) > MOST_PILES or len(first) == len(cell):
             return None
         members = [np.flatnonzero(pile.ravel() == each) for each in range(len(first))]
         texts = [end.group(m).strip("{}") if len(cell) <= 12 else f"{len(m):,}×" for m in members]
-        inward = np.where(end.xy[first] > middle + size / 10, -1, 1) * (42, 0)
+        inward = np.where(end.xy[first] > x.middle + x.length / 10, -1, 1) * (42, 0)
         return Text(end.xy[first], texts, size=17, offset=inward, bold=True, halo=True)
-
-
-def _frame(stage: Stage) -> tuple[Matrix, Matrix]:
-    """The middle and the size of a stage's picture."""
-    low, high = np.array([[stage.x.start, stage.y.start], [stage.x.stop, stage.y.stop]])
-    return (low + high) / 2, high - low

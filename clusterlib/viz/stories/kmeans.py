@@ -1,93 +1,87 @@
 """The story of k-means: the seeding, then assignments and updates in turn."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from ...core.arrays import Data, Matrix, Vector
+from ...core.arrays import Data, Vector
 from ...kmeans import KMeans, Step
 from ...starts import Draw
 from ..marks import GREY, INK, Mark, Points, Segments
 from ..panels import counted, number
-from ..scene import Scene, Shot
-from ..stage import Stage
+from ..scene import Panel, Scene, Shot
 from ..story import Options, default_controls, tell
 from .choosing import nearest_question
-from .partitions import cells, cost_panel, fall, members, rings, spokes, stars, trails
-from .restarts import Starts, usual_controls
+from .partitions import cells, members, rings, spokes, stars, trails
+from .restarts import Descent, cost_panel, usual_controls
 
 MOST_SPOKES = 30
-COST = "Cost: sum of squares"
 
 
 @tell.register
 def kmeans_story(model: KMeans, X: Data, options: Options) -> Iterator[Shot]:
-    starts = Starts(model.steps(X), lambda step: isinstance(step, Draw) and len(step.centres) == 1)
-    first = list(starts.first())
-    seeds, steps = (
-        [s for s in first if isinstance(s, Draw)],
-        [s for s in first if isinstance(s, Step)],
-    )
-    stage = Stage.of(X, options.names).including(steps[0].centres)
-    story = Lloyd(stage, steps, options.compact)
-    for seed in seeds:
-        shot = partial(story.seeded, seed, spread_out=model.init == "k-means++")
-        yield replace(shot(), key=True) if seed is seeds[-1] else shot
-    if not seeds:
+    story = Lloyd(model, X, options)
+    for seed in story.seeds:
+        yield story.seeded(seed) if seed is story.seeds[-1] else partial(story.seeded, seed)
+    if not story.seeds:
         yield story.given()
-    for t, step in enumerate(steps):
-        asks = step.kind == "assign" and len(step.centres) > 1
-        if options.predict and asks:
+    for t, step in enumerate(story.steps):
+        if options.predict and step.kind == "assign" and len(step.centres) > 1:
             yield story.asking(t)
-        yield story.at(t) if t in (0, 1, len(steps) - 1) else partial(story.at, t)
-    yield from starts.others(story.ending, options.compact)
+        yield story.at(t) if t in story.keys else partial(story.at, t)
+    yield from story.restarts()
 
 
 @default_controls.register
 def kmeans_controls(model: KMeans, X: Data) -> dict[str, list[Any]]:
-    return usual_controls(X, init=["k-means++", "random"]) if isinstance(model.init, str) else {}
+    inits = {"init": ["k-means++", "random"]} if isinstance(model.init, str) else {}
+    return usual_controls(model, X, **inits)
 
 
-@dataclass(eq=False)
-class Lloyd:
-    """The scenes of one start."""
+class Lloyd(Descent):
+    def __init__(self, model: Any, X: Data, options: Options) -> None:
+        super().__init__(model, X, options)
+        self.seeds = [step for step in self.steps if isinstance(step, Draw)]
+        self.steps = self.steps[len(self.seeds) :]
+        self.stage = self.stage.including(self.steps[0].centres)
+        self.paths = np.array([self.stage.project(step.centres) for step in self.steps])
+        self.keys = {0, 1, len(self.steps) - 1}
 
-    stage: Stage
-    steps: Sequence[Step]
-    compact: bool = False
+    def opens(self, step: Step | Draw) -> bool:
+        return isinstance(step, Draw) and len(step.centres) == 1
 
-    @cached_property
-    def paths(self) -> Matrix:
-        return np.array([self.stage.project(step.centres) for step in self.steps])
+    def picture(self, step: Step) -> list[Mark]:
+        xy = self.stage.project(step.centres)
+        return [*cells(self.stage, xy), *members(self.stage, step.labels), *stars(xy)]
+
+    def ending(self, step: Step, caption: str, *beside: Panel) -> Scene:
+        return replace(super().ending(step, caption, *beside), centres=step.centres)
+
+    def taken(self, t: int, marks: list[Mark], caption: str) -> Scene:
+        step = self.steps[t]
+        shown = {"labels": step.labels, "centres": step.centres, "key": t in self.keys}
+        return self.scene(t, marks, f"Round {step.round}: {step.kind}", caption, step=step, **shown)
+
+    def given(self) -> Scene:
+        marks = [*self.stage.objects(), *stars(self.paths[0])]
+        caption = f"Start from the {counted(len(self.paths[0]), 'given centre')}."
+        return self.scene(-1, marks, "Start", caption, centres=self.steps[0].centres)
 
     @cached_property
     def seeding_costs(self) -> Vector:
         squares = cdist(self.steps[0].centres, self.steps[0].X, "sqeuclidean")
         return np.minimum.accumulate(squares).sum(axis=1)
 
-    def scene(self, marks: list[Mark], title: str, upto: int, caption: str, **more: Any) -> Scene:
-        panels = [self.stage.panel(marks, title)]
-        if not self.compact:
-            costs = [step.inertia for step in self.steps]
-            panels.append(cost_panel(costs, upto, COST))
-        return Scene(panels, caption, **more)
-
-    def given(self) -> Scene:
-        marks = [*self.stage.objects(), *stars(self.paths[0])]
-        caption = f"Start from the {counted(len(self.paths[0]), 'given centre')}."
-        return self.scene(marks, "Start", 0, caption, centres=self.steps[0].centres)
-
-    def seeded(self, seed: Draw, spread_out: bool) -> Scene:
+    def seeded(self, seed: Draw) -> Scene:
         stage, new, chances = self.stage, len(seed.centres) - 1, seed.weights / seed.weights.sum()
         marks, caption = stage.objects(), f"Centre {new} starts on {stage.name(seed.chosen)}"
-        if spread_out and new:
+        if self.model.init == "k-means++" and new:
             sizes = stage.size * np.maximum(1.9 * np.sqrt(chances / chances.max()), 0.3)
-            marks = [Points(stage.xy, GREY, sizes, opacity=0.7), rings(stage, seed.candidates)]
-            marks.append(stage.name_tags)
+            marks[:1] = Points(stage.xy, GREY, sizes, opacity=0.7), rings(stage, seed.candidates)
             caption += f", the best of {len(seed.candidates)} draws (ringed)."
             caption += (
                 " A dot's area is its chance, which grows with its squared distance to the centres"
@@ -98,24 +92,18 @@ class Lloyd:
         marks += stars(stage.project(seed.centres))
         panels = [stage.panel(marks, "Choose the starting centres")]
         if not self.compact:
-            panels.append(cost_panel(self.seeding_costs, new + 1, COST, "centres", first=1))
-        return Scene(panels, caption, step=seed)
+            panels.append(cost_panel(self.seeding_costs, new + 1, self.cost, "centres", first=1))
+        return Scene(panels, caption, key=seed is self.seeds[-1], step=seed)
 
     def at(self, t: int) -> Scene:
         stage, step, xy = self.stage, self.steps[t], self.paths[t]
-        marks = [*spokes(stage, step.labels, xy, MOST_SPOKES), *members(stage, step.labels)]
-        marks += trails(
-            self.paths[[0, *(s for s in range(t + 1) if self.steps[s].kind != "assign")]]
-        )
-        if step.kind == "assign":
-            marks = cells(stage, xy) + marks
+        stops = [0, *(s for s in range(t + 1) if self.steps[s].kind != "assign")]
+        marks = cells(stage, xy) if step.kind == "assign" else []
+        marks += [*spokes(stage, step.labels, xy, MOST_SPOKES), *members(stage, step.labels)]
+        marks += trails(self.paths[stops])
         if t and step.kind != "update":
             marks.append(rings(stage, step.labels != self.steps[t - 1].labels))
-        marks += stars(xy)
-        title = f"Round {step.round}: {step.kind}"
-        key = t in (0, 1, len(self.steps) - 1)
-        shown = {"labels": step.labels, "centres": step.centres, "key": key, "step": step}
-        return self.scene(marks, title, t + 1, self._caption(t), **shown)
+        return self.taken(t, [*marks, *stars(xy)], self._caption(t))
 
     def _caption(self, t: int) -> str:
         step, before = self.steps[t], self.steps[max(t - 1, 0)]
@@ -138,10 +126,8 @@ class Lloyd:
             action = f"Assign: {who} change{'s' * (len(moved) == 1)} cluster."
         else:
             return f"No object changes cluster, so k-means stops, at a cost of {cost}."
-        brief = self.compact or t == 0
-        result = f"Cost {cost}." if brief else f"The cost {fall(before.inertia, step.inertia)}."
         limit = " Stopped early, by max_iter or tol." * (t == len(self.steps) - 1)
-        return f"{action} {result}{self._tie(step)}{limit}"
+        return f"{action} {self.new_cost(t)}{self._tie(step)}{limit}"
 
     def _tie(self, step: Step) -> str:
         if step.kind != "assign" or len(step.centres) == 1 or self.compact:
@@ -165,11 +151,4 @@ class Lloyd:
             listed = ", ".join(map(number, distances[i]))
             caption = f"The picture is flattened. The true distances, from centre 0 on: {listed}."
         question = nearest_question(stage.name(i), xy, distances[i], (stage.xy, before))
-        return self.scene(marks, f"Round {step.round}: assign", t, caption, question=question)
-
-    def ending(self, step: Step) -> Scene:
-        """Where another start ends."""
-        xy = self.stage.project(step.centres)
-        marks = [*cells(self.stage, xy), *members(self.stage, step.labels), *stars(xy)]
-        panel = self.stage.panel(marks, "After restarting")
-        return Scene([panel], "", labels=step.labels, centres=step.centres)
+        return self.scene(t - 1, marks, f"Round {step.round}: assign", caption, question=question)

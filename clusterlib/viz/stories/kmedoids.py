@@ -1,7 +1,6 @@
 """The story of k-medoids: one swap at a time."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -13,18 +12,15 @@ from ...kmedoids import KMedoids, Step
 from ..marks import HIGHLIGHT, Mark, Segments
 from ..panels import counted, distinct_numbers, number
 from ..scene import Scene, Shot
-from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
-from .partitions import cost_panel, fall, members, rings, spokes, stars
-from .restarts import Starts, usual_controls
+from .partitions import members, rings, spokes, stars
+from .restarts import Descent, usual_controls
 
 
 @tell.register
 def kmedoids_story(model: KMedoids, X: Data, options: Options) -> Iterator[Shot]:
-    starts = Starts(model.steps(X), lambda step: step.kind == "start")
-    stage = Stage.by_metric(X, model.metric, options.names)
-    story = Swaps(stage, list(starts.first()), options.compact)
+    story = Swaps(model, X, options)
     asks = options.predict and model.n_clusters > 1
     D = dissimilarity_matrix(X, model.metric, model.p) if asks else None
     yield story.start()
@@ -33,40 +29,30 @@ def kmedoids_story(model: KMedoids, X: Data, options: Options) -> Iterator[Shot]
             yield story.asking(t, D)
         yield story.swap(t) if t == 1 else partial(story.swap, t)
     yield story.end()
-    yield from starts.others(partial(story.picture, title="After restarting"), options.compact)
+    yield from story.restarts()
 
 
 @default_controls.register
 def kmedoids_controls(model: KMedoids, X: Data) -> dict[str, list[Any]]:
     usual = ["euclidean", "manhattan"]
-    metrics = {"metric": usual} if model.metric in usual else {}
-    return usual_controls(X, **metrics) if isinstance(model.init, str) else metrics
+    return usual_controls(model, X, **{"metric": usual} if model.metric in usual else {})
 
 
-@dataclass(eq=False)
-class Swaps:
-    """The scenes of one start."""
+class Swaps(Descent):
+    cost, step_name = "Cost: sum of distances", "swap"
 
-    stage: Stage
-    steps: Sequence[Step]
-    compact: bool
-
-    def picture(self, step: Step, title: str, *more: Mark) -> Scene:
+    def picture(self, step: Step) -> list[Mark]:
         stage, xy = self.stage, self.stage.xy[step.medoids]
-        marks = [*spokes(stage, step.labels, xy), *members(stage, step.labels), *stars(xy), *more]
-        return Scene([stage.panel(marks, title)], "", labels=step.labels)
+        return [*spokes(stage, step.labels, xy), *members(stage, step.labels), *stars(xy)]
 
-    def scene(self, t: int, title: str, caption: str, *more: Mark, key: bool = False) -> Scene:
-        shown, costs = self.picture(self.steps[t], title, *more), [s.inertia for s in self.steps]
-        curve = [] if self.compact else [cost_panel(costs, t + 1, "Cost: sum of distances", "swap")]
-        panels = [*shown.panels, *curve]
-        return replace(shown, panels=panels, caption=caption, key=key, step=self.steps[t])
+    def at(self, t: int, title: str, caption: str, *marks: Mark, **more: Any) -> Scene:
+        shown = [*self.picture(self.steps[t]), *marks]
+        return self.scene(t, shown, title, caption, labels=self.steps[t].labels, **more)
 
     def start(self) -> Scene:
-        step = self.steps[0]
-        caption = f"Start with the medoids {self.stage.group(step.medoids)}."
+        caption = f"Start with the medoids {self.stage.group(self.steps[0].medoids)}."
         caption += " Each object joins the nearest one." * (not self.compact)
-        return self.scene(0, "Start", f"{caption} Cost {number(step.inertia, 4)}.", key=True)
+        return self.at(0, "Start", f"{caption} {self.new_cost(0)}", key=True, step=self.steps[0])
 
     def swapped(self, t: int) -> tuple[int, int]:
         """The medoid that goes, and the object that replaces it."""
@@ -76,21 +62,17 @@ class Swaps:
     def swap(self, t: int) -> Scene:
         stage, (old, new), before, step = self.stage, self.swapped(t), *self.steps[t - 1 : t + 1]
         caption = f"{stage.name(new)} replaces {stage.name(old)} as a medoid"
-        if self.compact:
-            caption += f". Cost {number(step.inertia, 4)}."
-        else:
-            if moved := np.count_nonzero(before.labels != step.labels):
-                caption += f", with {counted(moved, 'object')} changing cluster"
-            caption += f". The cost {fall(before.inertia, step.inertia)}."
+        if not self.compact and (moved := np.count_nonzero(before.labels != step.labels)):
+            caption += f", with {counted(moved, 'object')} changing cluster"
+        caption += f". {self.new_cost(t)}"
         arrow = Segments(stage.xy[[[old, new]]], HIGHLIGHT, 2.5, arrow=True)
-        return self.scene(t, f"Swap {t}", caption, rings(stage, [old]), arrow, key=t == 1)
+        return self.at(t, f"Swap {t}", caption, rings(stage, [old]), arrow, key=t == 1, step=step)
 
     def end(self) -> Scene:
         step = self.steps[-1]
         caption = f"No swap lowers the cost of {number(step.inertia, 4)}."
         caption += f" The medoids are {self.stage.group(step.medoids)}." * (not self.compact)
-        shown = self.scene(len(self.steps) - 1, "No swap helps", caption, key=True)
-        return replace(shown, step=None)
+        return self.at(len(self.steps) - 1, "No swap helps", caption, key=True)
 
     def asking(self, t: int, D: Matrix) -> Scene:
         before, new = self.steps[t - 1], self.swapped(t)[1]
@@ -108,5 +90,4 @@ class Swaps:
         xy = self.stage.xy
         question = cluster_question(prompt, xy[before.medoids], costs, why, (xy, before.labels))
         caption = f"{name} is the next object that would be a better medoid."
-        shown = self.scene(t - 1, f"Swap {t}", caption, rings(self.stage, [new]))
-        return replace(shown, question=question, step=None)
+        return self.at(t - 1, f"Swap {t}", caption, rings(self.stage, [new]), question=question)

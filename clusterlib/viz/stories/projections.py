@@ -12,7 +12,7 @@ from ...projections.pca import PCA, Centre, Component
 from ...projections.tsne import TSNE, Map, closeness
 from ..marks import GREY, HIGHLIGHT, INK, STAR, Mark, Points, Segments, Text
 from ..panels import bars_panel, curves_panel, matrix_panel, number
-from ..scene import Axis, Choice, Objects, Panel, Question, Scene
+from ..scene import Axis, Choice, Panel, Question, Scene, frame_around
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 
@@ -22,9 +22,8 @@ MOST_IN_A_TABLE = 10  # objects for which P and Q can be read
 
 def placed(stage: Stage, xy: Matrix, colours: ArrayLike, x: Axis, y: Axis, title: str) -> Panel:
     """The stage's objects in other places, to which they glide."""
-    tags = replace(stage.name_tags, xy=xy[: len(stage.name_tags.texts)])
-    marks: list[Mark] = [Points(xy, colours, stage.size), tags]
-    return Panel(marks, x, y, title, equal=True, objects=Objects(xy, stage.names, stage.values))
+    moved = replace(stage, xy=xy, x=x, y=y)
+    return moved.panel(moved.objects(colours), title)
 
 
 def line_through(stage: Stage, centre: Vector, direction: Vector) -> Matrix:
@@ -108,16 +107,11 @@ def _which_line(stage: Stage, axis: Vector) -> tuple[list[Mark], Question]:
     directions = np.c_[np.cos(angles), np.sin(angles)]
     lines = np.array([line_through(stage, mean, direction) for direction in directions])
     variances = (stage.xy @ directions.T).var(axis=0, ddof=1).round(12)
-    answers = (
-        (
-            Choice(f"line {i}", np.linspace(a, b, 12)),
-            i - 1 == best // 45,
-            f"Along line {i} the variance is {number(v)}.",
-        )
-        for i, ((a, b), v) in enumerate(zip(lines, variances, strict=True), 1)
-    )
+    choices = [Choice(f"line {i}", np.linspace(a, b, 12)) for i, (a, b) in enumerate(lines, 1)]
+    whys = (f"Along line {i} the variance is {number(v)}." for i, v in enumerate(variances, 1))
     names = Text(lines[:, 1], list("1234"), HIGHLIGHT, 18, bold=True, halo=True)
     prompt = "On which line do the objects' shadows spread out most?"
+    answers = zip(choices, np.arange(4) == best // 45, whys, strict=True)
     return [Segments(lines, GREY, dashed=True), names], Question.pick_one(prompt, answers)
 
 
@@ -148,21 +142,17 @@ def tell_tsne(model: TSNE, X: Data, options: Options, colours: ArrayLike = 0) ->
             cost = curves_panel(moves, costs, "Cost", "moves", upto=index + 1, from_zero=True)
             panels.append(replace(cost, share=0.7))
         if options.predict and few and index == 0:
-            question = _strongest_pull(step, names)
-            yield Scene(panels, _caption(step, False), question)
+            yield Scene(panels, _caption(step, False), _strongest_pull(step, names))
         yield Scene(panels, _caption(step, few), step=step, key=step is steps[-1])
 
 
 def map_panel(stage: Stage, Y: Matrix, colours: ArrayLike, title: str) -> Panel:
     """A map, zoomed to fill the picture. Its units mean nothing, so there are no ticks."""
-    axis = Axis(-1.15, 1.15, ticks=())
-    return placed(stage, _zoomed(Y), colours, axis, axis, title)
+    return placed(stage, _flat(Y), colours, *frame_around(_flat(Y)), title)
 
 
-def _zoomed(Y: Matrix) -> Matrix:
-    xy = np.c_[Y, np.zeros(len(Y))][:, :2]
-    xy = xy - (xy.min(axis=0) + xy.max(axis=0)) / 2
-    return xy / (np.abs(xy).max() or 1)
+def _flat(Y: Matrix) -> Matrix:
+    return np.c_[Y, np.zeros(len(Y))][:, :2]
 
 
 def _snapshots(steps: list[Map]) -> list[Map]:
@@ -178,7 +168,7 @@ def _snapshots(steps: list[Map]) -> list[Map]:
 def _forces(step: Map) -> list[Mark]:
     pairs = np.column_stack(np.triu_indices(len(step.Y), 1))
     pull = ((step.exaggeration * step.P - step.Q) * closeness(step.Y))[tuple(pairs.T)]
-    ends, widths = _zoomed(step.Y)[pairs], 1 + 4 * np.abs(pull) / (np.abs(pull).max() or 1)
+    ends, widths = _flat(step.Y)[pairs], 1 + 4 * np.abs(pull) / (np.abs(pull).max() or 1)
     return [
         Segments(ends[pull > 0], HIGHLIGHT, widths[pull > 0], 0.7),
         Segments(ends[pull < 0], GREY, widths[pull < 0], 0.5, dashed=True),
@@ -200,10 +190,7 @@ def _caption(step: Map, with_forces: bool) -> str:
 
 
 def _strongest_pull(step: Map, names: list[str]) -> Question:
-    shares, xy = step.P[0], _zoomed(step.Y)
-    why = "Q is equal for all, so the largest P pulls hardest. Here P is {:.1%}."
-    answers = (
-        (Choice(names[j], xy[[j]]), np.isclose(shares[j], shares.max()), why.format(shares[j]))
-        for j in range(1, len(names))
-    )
+    P, choices = step.P[0, 1:], list(map(Choice, names, _flat(step.Y)))[1:]
+    whys = (f"Q is equal for all, so the largest P pulls hardest. Here P is {p:.1%}." for p in P)
+    answers = zip(choices, np.isclose(P, P.max()), whys, strict=True)
     return Question.pick_one(f"Which object has the strongest bond with {names[0]}?", answers)

@@ -1,6 +1,6 @@
 """The story of relocation: the objects take turns, and one moves at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 from typing import Any, NamedTuple
@@ -12,11 +12,10 @@ from ...relocation import QUALITIES, Relocation, Step, centroid_cost, medoid_cos
 from ..marks import HIGHLIGHT, STAR, Mark, Points, Segments
 from ..panels import counted, distinct_numbers, number
 from ..scene import Scene, Shot
-from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
-from .partitions import cost_panel, fall, members, rings, spokes, stars
-from .restarts import Starts, usual_controls
+from .partitions import members, rings, spokes, stars
+from .restarts import Descent, usual_controls
 
 FEW = 8  # with no more objects than this, a turn on which nothing moves is shown too
 MOST_SPOKES = 60
@@ -32,41 +31,37 @@ class Turn(NamedTuple):
 
 @tell.register
 def relocation_story(model: Relocation, X: Data, options: Options) -> Iterator[Shot]:
-    starts = Starts(model.steps(X), lambda step: step.kind == "start")
-    stage = Stage.by_metric(X, model.metric, options.names)
-    story = Moves(stage, starts.first(), model.quality, options.compact)
+    story = Moves(model, X, options)
     yield story.start()
-    for turn in story.turns(every_one=len(stage.xy) <= FEW and not options.compact):
+    for turn in story.turns(every_one=len(story.stage.xy) <= FEW and not options.compact):
         if options.predict and model.n_clusters > 1:
             yield partial(story.asking, turn)
         is_key = turn.source != turn.target and turn.moves in (0, len(story.moves) // 2)
         yield replace(story.taken(turn), key=True) if is_key else partial(story.taken, turn)
-    yield story.end(starts.ends[0].inertia)
-
-    def ending(step: Step) -> Scene:
-        return story.picture(step.labels, story.places(step), "After restarting")
-
-    yield from starts.others(ending, options.compact)
+    yield story.end()
+    yield from story.restarts()
 
 
 @default_controls.register
 def relocation_controls(model: Relocation, X: Data) -> dict[str, list[Any]]:
     qualities = {"quality": list(QUALITIES)} if model.metric == "euclidean" else {}
-    return usual_controls(X, **qualities) if isinstance(model.init, str) else qualities
+    return usual_controls(model, X, **qualities)
 
 
-class Moves:
-    """The pictures and captions of one start. `t` counts the moves made so far."""
+class Moves(Descent):
+    """`t` counts the moves made so far."""
 
-    def __init__(self, stage: Stage, steps: Iterable[Step], quality: str, compact: bool):
-        self.stage, self.quality, self.compact = stage, quality, compact
-        self.steps: list[Step] = []
-        for t, step in enumerate(steps):
-            fits = t * len(step.labels) < MOST_KEPT
-            self.steps.append(step if fits else replace(step, labels=step.labels[:0].copy()))
+    def __init__(self, model: Relocation, X: Data, options: Options) -> None:
+        super().__init__(model, X, options)
+        self.quality, self.step_name = model.quality, "move"
+        self.cost = f"Cost: sum of {'distances' if model.quality == 'medoid' else 'squares'}"
         self.moves = [step.move for step in self.steps if step.move]
         self.costs = np.cumsum([self.steps[0].inertia, *(m.change for m in self.moves)]).clip(0)
         self._moved = np.array([(m.object, m.target) for m in self.moves], np.intp).reshape(-1, 2)
+
+    def kept(self, step: Step) -> Step:
+        fits = len(self.steps) * len(step.labels) < MOST_KEPT
+        return step if fits else replace(step, labels=step.labels[:0].copy())
 
     def turns(self, every_one: bool) -> Iterator[Turn]:
         n, start = len(self.stage.xy), 0
@@ -106,54 +101,43 @@ class Moves:
         prices = np.array([cost(np.append(group, i)) - cost(group) for group in groups])
         return prices * (abs(prices) > 1e-12 * self.costs[turn.moves])
 
-    def picture(self, labels: Labels, xy: Matrix, title: str, *more: Mark) -> Scene:
-        lines = spokes(self.stage, labels, xy, MOST_SPOKES)
-        marks = [*lines, *members(self.stage, labels), *stars(xy), *more]
-        return Scene([self.stage.panel(marks, title)], "", labels=labels)
+    def picture(self, step: Step, labels: Labels | None = None) -> list[Mark]:
+        stage, xy, labels = self.stage, self.places(step), step.labels if labels is None else labels
+        return [*spokes(stage, labels, xy, MOST_SPOKES), *members(stage, labels), *stars(xy)]
 
-    def scene(self, t: int, title: str, caption: str, *more: Mark) -> Scene:
-        shown = self.picture(self.labels(t), self.places(self.steps[t]), title, *more)
-        measure = "distances" if self.quality == "medoid" else "squares"
-        curve = cost_panel(self.costs, t + 1, f"Cost: sum of {measure}", "move")
-        panels = shown.panels if self.compact else [*shown.panels, curve]
-        return replace(shown, panels=panels, caption=caption)
+    def at(self, t: int, title: str, caption: str, *marks: Mark, **more: Any) -> Scene:
+        labels = self.labels(t)
+        shown = [*self.picture(self.steps[t], labels), *marks]
+        return self.scene(t, shown, title, caption, labels=labels, **more)
 
     def start(self) -> Scene:
         caption = f"Start from {counted(len(self.steps[0].centres), 'cluster')}"
-        if not self.compact:
-            caption += f", each with a star on its {self.quality}"
-        caption += f". Cost {number(self.costs[0], 4)}."
-        return replace(self.scene(0, "Start", caption), key=True, step=self.steps[0])
+        caption += f", each with a star on its {self.quality}" * (not self.compact)
+        return self.at(0, "Start", f"{caption}. {self.new_cost(0)}", key=True, step=self.steps[0])
 
     def taken(self, turn: Turn) -> Scene:
         name, ring, t = self.stage.name(turn.object), rings(self.stage, [turn.object]), turn.moves
         if turn.source == turn.target:
             caption = f"{name} stays in cluster {turn.source}{_why_not(turn, self.prices(turn))}"
-            return self.scene(t, f"{name} stays", caption, ring)
-        step, caption = (
-            self.steps[t + 1],
-            f"{name} moves from cluster {turn.source} to {turn.target}",
-        )
-        if self.compact:
-            caption += f". Cost {number(self.costs[t + 1], 4)}."
-        else:
-            balance = _balance(step.saves, step.saves + self.moves[t].change)
-            caption += f": {balance}. The cost {fall(*self.costs[t : t + 2])}."
-        at = self.stage.xy[turn.object]
+            return self.at(t, f"{name} stays", caption, ring)
+        step, here = self.steps[t + 1], self.stage.xy[turn.object]
+        caption = f"{name} moves from cluster {turn.source} to {turn.target}"
+        if not self.compact:
+            caption += f": {_balance(step.saves, step.saves + self.moves[t].change)}"
+        caption += f". {self.new_cost(t + 1)}"
         old, new = self.places(self.steps[t])[turn.source], self.places(step)[turn.target]
         marks = (
-            Segments([(at, old)], HIGHLIGHT, dashed=True),
-            Segments([(at, new)], HIGHLIGHT, 2.5, arrow=True),
+            Segments([(here, old)], HIGHLIGHT, dashed=True),
+            Segments([(here, new)], HIGHLIGHT, 2.5, arrow=True),
             Points([old], turn.source, 8, STAR, style="hollow"),
         )
-        return replace(self.scene(t + 1, f"Move {t + 1:,}", caption, ring, *marks), step=step)
+        return self.at(t + 1, f"Move {t + 1:,}", caption, ring, *marks, step=step)
 
-    def end(self, cost: float) -> Scene:
+    def end(self) -> Scene:
         moves = len(self.moves)
-        caption = f"No single move lowers the cost of {number(cost, 4)}"
-        if not self.compact:
-            caption += f", so relocation stops, after {counted(moves, 'move')}"
-        return replace(self.scene(moves, "No move helps", f"{caption}."), key=True)
+        caption = f"No single move lowers the cost of {number(self.ends[0].inertia, 4)}"
+        caption += f", so relocation stops, after {counted(moves, 'move')}" * (not self.compact)
+        return self.at(moves, "No move helps", f"{caption}.", key=True)
 
     def asking(self, turn: Turn) -> Scene:
         name, prices, t = self.stage.name(turn.object), self.prices(turn), turn.moves
@@ -172,8 +156,8 @@ class Moves:
         objects = self.stage.xy, self.labels(t)
         question = cluster_question(prompt, self.places(self.steps[t]), scores, why, objects)
         caption = f"It is the turn of {name}, now in cluster {turn.source}."
-        shown = self.scene(t, f"{name}'s turn", caption, rings(self.stage, [turn.object]))
-        return replace(shown, question=question)
+        ring = rings(self.stage, [turn.object])
+        return self.at(t, f"{name}'s turn", caption, ring, question=question)
 
 
 def _why_not(turn: Turn, prices: Vector) -> str:

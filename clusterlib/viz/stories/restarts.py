@@ -1,54 +1,109 @@
-"""A method that restarts is told as its first start in full, and then how the others end."""
+"""The methods that lower a cost from several starts: the first in full, then how the others end."""
 
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import cached_property, partial
 from math import isclose
 from typing import Any
 
 import numpy as np
 
-from ...core.arrays import Data
-from ..panels import counted, distinct_numbers
-from ..scene import Scene, Shot
-from .partitions import starts_panel
+from ...core.arrays import Data, Matrix, Vector
+from ..marks import GREY, HIGHLIGHT, INK, Mark, Points, Segments, Text
+from ..panels import counted, distinct_numbers, number
+from ..scene import Axis, Panel, Scene, Shot
+from ..stage import Stage
+from ..story import Options
+from .partitions import dotted_curve
 
 
-@dataclass
-class Starts:
-    """Reads a run's steps once. `opens` says whether a step is the first of its start."""
+class Descent:
+    """The scenes of one run. A method says how it draws a step, and what it says about it."""
 
-    steps: Iterable[Any]
-    opens: Callable[[Any], bool]
-    ends: list[Any] = field(default_factory=list)  # the last step of each start
+    cost, step_name = "Cost: sum of squares", "step"
 
-    def first(self) -> Iterator[Any]:
-        """The steps of the first start. Running this out also fills `ends` and `best`."""
-        previous = None
-        for step in self.steps:
-            is_best = step.kind == "best"
-            if previous is not None and (is_best or self.opens(step)):
-                self.ends.append(previous)
+    def __init__(self, model: Any, X: Data, options: Options) -> None:
+        self.steps: list[Any] = []  # those of the first start
+        self.ends: list[Any] = []  # the last step of each start
+        self.best: Any = None
+        for step in model.steps(X):
+            if self.steps and (step.kind == "best" or self.opens(step)):
+                self.ends.append(self.best)
             if not self.ends:
-                yield step
-            previous = self.best = step
+                self.steps.append(self.kept(step))
+            self.best = step
+        self.stage = Stage.by_metric(X, getattr(model, "metric", None), options.names)
+        self.model, self.compact = model, options.compact
 
-    def others(self, picture: Callable[[Any], Scene], compact: bool) -> Iterator[Shot]:
+    def opens(self, step: Any) -> bool:
+        """Whether this is the first step of its start."""
+        return step.kind == "start"
+
+    def kept(self, step: Any) -> Any:
+        return step
+
+    def picture(self, step: Any) -> list[Mark]:
+        raise NotImplementedError
+
+    @cached_property
+    def costs(self) -> Vector:
+        return np.array([step.inertia for step in self.steps])
+
+    def scene(self, t: int, marks: Sequence[Mark], title: str, caption: str, **more: Any) -> Scene:
+        """The marks, beside the cost up to step t."""
+        curve = [] if self.compact else [cost_panel(self.costs, t + 1, self.cost, self.step_name)]
+        return self.stage.scene(marks, title, caption, *curve, **more)
+
+    def new_cost(self, t: int) -> str:
+        """Such as "The cost falls from 12 to 9.5."."""
+        if self.compact or t == 0:
+            return f"Cost {number(self.costs[t], 4)}."
+        old, new = distinct_numbers(self.costs[t - 1], self.costs[t], 4)
+        return f"The cost stays at {new}." if old == new else f"The cost falls from {old} to {new}."
+
+    def ending(self, step: Any, caption: str, *beside: Panel) -> Scene:
+        panel = self.stage.panel(self.picture(step), "After restarting")
+        return Scene([panel, *beside], caption, labels=step.labels, step=step)
+
+    def restarts(self) -> Iterator[Shot]:
         """Each later start that ends at a new cost, and then the best of all."""
         costs = [end.inertia for end in self.ends]
         if len(costs) == 1:
             return
 
         def scene(start: int, upto: int, caption: str) -> Scene:
-            shown = picture(self.ends[start])
-            panels = [shown.panels[0], *[starts_panel(costs, upto, start)] * (not compact)]
-            return replace(shown, panels=panels, caption=caption, key=upto == len(costs))
+            beside = [] if self.compact else [_starts_panel(costs, upto, start)]
+            return replace(self.ending(self.ends[start], caption, *beside), key=upto == len(costs))
 
         for start, cost in enumerate(costs):
-            if start and not compact and not any(_same(cost, other) for other in costs[:start]):
+            if start and not (self.compact or any(_same(cost, other) for other in costs[:start])):
                 yield partial(scene, start, start + 1, _another(start, cost, min(costs[:start])))
         winner = next(i for i, end in enumerate(self.ends) if end.labels is self.best.labels)
-        yield scene(winner, len(costs), _outcome(costs, winner, compact))
+        yield scene(winner, len(costs), _outcome(costs, winner, self.compact))
+
+
+def cost_panel(costs: Vector, upto: int, title: str, x_label: str, first: int = 0) -> Panel:
+    """The first `upto` costs as a falling curve, on axes that fit them all."""
+    n = len(costs)
+    xy = np.column_stack([first + np.arange(n), costs])[:upto]
+    marks = [*dotted_curve(xy, n), *_flagged(xy[-1:], on_left=upto > 0.7 * n > 1)]
+    x = replace(Axis.around([first, first + max(1, n - 1)], x_label), whole=True)
+    return Panel(marks, x, Axis(0, 1.3 * costs.max()), title, share=0.7)
+
+
+def _starts_panel(costs: Sequence[float], upto: int, marked: int) -> Panel:
+    """The final costs of the first `upto` starts."""
+    xy = np.column_stack([np.arange(1, len(costs) + 1), costs])
+    stems = Segments(np.stack([xy * (1, 0), xy], axis=1)[:upto], GREY, 2)
+    marks = [stems, Points(xy[:upto], INK, 3.5), *_flagged(xy[[marked]], marked > 0.7 * len(xy))]
+    x = Axis(0.2, len(xy) + 0.8, "start", whole=True)
+    return Panel(marks, x, Axis(0, 1.3 * max(costs)), "Where each start ends", share=0.7)
+
+
+def _flagged(xy: Matrix, on_left: bool) -> list[Mark]:
+    value = Text(xy, [number(y, 4) for y in xy[:, 1]], HIGHLIGHT, 17, bold=True, halo=True)
+    placed = replace(value, align="right" if on_left else "left", offset=(-4 if on_left else 7, 18))
+    return [Points(xy, HIGHLIGHT, 6), placed]
 
 
 def _same(a: float, b: float) -> bool:
@@ -67,16 +122,17 @@ def _outcome(costs: list[float], winner: int, compact: bool) -> str:
     if compact:
         return f"Best of {len(costs)} starts: cost {least}."
     if reached == len(costs):
-        return (
-            f"Start again, {counted(reached - 1, 'time')}: every start ends at a cost of {least}."
-        )
+        again = counted(reached - 1, "time")
+        return f"Start again, {again}: every start ends at a cost of {least}."
     return (
         f"Keep start {winner + 1}: its cost of {least} is the lowest, and {reached} of "
         f"{len(costs)} starts reached it. The worst ended at {most}."
     )
 
 
-def usual_controls(X: Data, **more: list[Any]) -> dict[str, list[Any]]:
-    """The number of clusters, a method's own choices, and the seed."""
+def usual_controls(model: Any, X: Data, **own: list[Any]) -> dict[str, list[Any]]:
+    """A method's own choices. Unless it is given its start, also the count and the seed."""
+    if not isinstance(model.init, str):
+        return own
     counts = list(range(2, min(8, np.shape(X)[0]) + 1))
-    return {"n_clusters": counts, **more, "random_state": list(range(6))}
+    return {"n_clusters": counts, **own, "random_state": list(range(6))}
