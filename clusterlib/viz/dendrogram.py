@@ -63,6 +63,10 @@ class Dendrogram:
         colour, opacity = (np.repeat(v, 3) if np.ndim(v) else v for v in (colour, opacity))
         return Segments(self.lines, colour, self.width, opacity)
 
+    def plain(self, colour: ArrayLike, *more: Mark) -> list[Mark]:
+        """The whole tree, and perhaps more marks, over grey leaves."""
+        return [self.branches(colour), *more, self.leaves(GREY)]
+
     def grown(self, made: int, colours: Labels, rest: float = 0) -> list[Mark]:
         """The first merges in their objects' colours, and the others with opacity `rest`."""
         done = np.arange(self.n - 1) < made
@@ -95,9 +99,9 @@ class Dendrogram:
             return [*marks, Points(self.xy[self.clusters(made)], HIGHLIGHT, 9, style="hollow")]
         return [*marks, Curve([(-1, height), (self.n, height)], HIGHLIGHT, 2.5, dashed=True)]
 
-    def height_tags(self, merges: ArrayLike, colour: int = INK) -> Text:
-        """Each of these merges' height, written over its bracket."""
-        xy = self.xy[self.n :][np.asarray(merges, dtype=np.intp)]
+    def height_tags(self, start: int = 0, stop: int | None = None, colour: int = INK) -> Text:
+        """The height of each merge in that range, written over its bracket."""
+        xy = self.xy[self.n :][start:stop]
         tags = Text(xy, list(map(number, xy[:, 1])), colour, 16, "left", (4, 11), halo=True)
         near_the_edge = (xy[:, 0] > 0.8 * self.n).any()
         return replace(tags, align="right", offset=(-4, 11)) if near_the_edge else tags

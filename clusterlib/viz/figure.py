@@ -62,6 +62,16 @@ def takes_ax(make: Callable[P, Figure]) -> Plot[P]:
     return cast(Plot[P], plot)
 
 
+def stepped(scenes: Callable[P, Iterable[Scene]]) -> Callable[P, Player]:
+    """For a lesson's figure that yields its scenes: calling it gives their player."""
+
+    @wraps(scenes)
+    def player(*args: P.args, **named: P.kwargs) -> Player:
+        return Player(scenes(*args, **named))
+
+    return player
+
+
 def panels_of(figures: Iterable[Figure]) -> list[Panel]:
     figures = list(figures)
     if not figures or not all(isinstance(figure, Figure) for figure in figures):

@@ -1,19 +1,22 @@
-"""Panels that many stories need: a matrix, curves, bars and an image."""
+"""Panels that many stories need: a matrix, a table, an image, curves and bars."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from numbers import Real
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.arrays import Vector
-from .marks import HIGHLIGHT, Boxes, Cells, Curve, Image, Mark, Points, Text
+from ..core.arrays import Matrix, Vector
+from .marks import HIGHLIGHT, INK, Boxes, Cells, Curve, Image, Mark, Points, Segments, Text
 from .render.theme import CLUSTER_COLOURS
 from .scene import Axis, Panel
 
 MOST_NUMBERS = 10  # along one side of a matrix
 MOST_ROWS = 150  # a panel grows to give so many names a line each
+
+Texts: TypeAlias = Iterable[object] | None
 
 
 def number(value: float, digits: int = 3) -> str:
@@ -34,10 +37,10 @@ def counted(count: int | np.integer, noun: str) -> str:
 
 def matrix_panel(
     values: ArrayLike,
-    names: Sequence[str] | None = None,
+    names: Texts = None,
     title: str = "",
     *,
-    column_names: Sequence[str] | None = None,
+    column_names: Texts = None,
     largest: float | None = None,
     highlight: ArrayLike = (),
     digits: int = 3,
@@ -59,13 +62,35 @@ def matrix_panel(
     picked = np.reshape(highlight, (-1, 1, 2))[..., ::-1]
     marks.append(Boxes(picked + np.array([[-0.47], [0.47]]), HIGHLIGHT, fill=0, width=3))
     across = names if column_names is None and height == width else column_names
-    x = Axis(-0.5, width - 0.5, ticks=_named_ticks(across))
-    y = Axis(height - 0.5, -0.5, ticks=_named_ticks(names))
+    return cells_panel(marks, values.shape, title, names, across)
+
+
+def cells_panel(
+    marks: Sequence[Mark],
+    shape: Sequence[int],
+    title: str,
+    down: Texts = None,
+    across: Texts = None,
+) -> Panel:
+    """Axes for so many rows and columns, with these names. Only a square keeps its shape."""
+    height, width = shape[:2]
+    x, y = Axis(-0.5, width - 0.5, "", _ticks(across)), Axis(height - 0.5, -0.5, "", _ticks(down))
     return Panel(marks, x, y, title, equal=height == width)
 
 
-def _named_ticks(names: Sequence[str] | None) -> list[tuple[float, str]]:
+def _ticks(names: Texts) -> list[tuple[float, str]]:
     return [] if names is None else list(enumerate(map(str, names)))
+
+
+def table_panel(rows: Sequence[Sequence[str]], title: str, colours: ArrayLike = INK) -> Panel:
+    """Rows of texts, placed like the cells of a matrix, with a line under the first."""
+    height, width = len(rows), len(rows[0])
+    places = [(column, row) for row in range(height) for column in range(width)]
+    texts = Text(places, [text for row in rows for text in row], colours, 20)
+    panel = cells_panel(
+        [texts, Segments([[(-0.5, 0.5), (width - 0.5, 0.5)]])], (height, width), title
+    )
+    return replace(panel, equal=False, frame=False)
 
 
 def height_for(rows: int, line: int = 13) -> int:
@@ -73,12 +98,11 @@ def height_for(rows: int, line: int = 13) -> int:
     return 90 + line * rows if rows <= MOST_ROWS else 0
 
 
-def image_panel(image: ArrayLike, title: str = "") -> Panel:
+def image_panel(image: ArrayLike, title: str = "", largest: float | None = None) -> Panel:
     """A colour picture with values from 0 to 1, or a matrix of grey levels, shown as shading."""
     image = np.asarray(image)
-    height, width = image.shape[:2]
-    x, y = Axis(-0.5, width - 0.5, ticks=()), Axis(height - 0.5, -0.5, ticks=())
-    return Panel([Image(image) if image.ndim == 3 else Cells(image)], x, y, title, equal=True)
+    mark = Image(image) if image.ndim == 3 else Cells(image, largest)
+    return replace(cells_panel([mark], image.shape, title), equal=True)
 
 
 def curves_panel(
@@ -118,7 +142,7 @@ def _positions(x: ArrayLike) -> tuple[Vector, list[tuple[float, str]]]:
     if values.dtype.kind in "iufb" or all(isinstance(value, Real) for value in values):
         return values.astype(float), []
     texts = np.datetime_as_string(values, "auto") if values.dtype.kind == "M" else values
-    return np.arange(len(values), dtype=float), _named_ticks(texts.tolist())
+    return np.arange(len(values), dtype=float), _ticks(texts.tolist())
 
 
 def bars_panel(
@@ -133,10 +157,16 @@ def bars_panel(
     """A horizontal bar for each name, with its number at the end."""
     names, lengths = zip(*values.items(), strict=True)
     rows, ends = np.arange(len(names)), np.array(lengths, dtype=float)
-    corners = np.stack([np.c_[0 * ends, rows - 0.36], np.c_[ends, rows + 0.36]], axis=1)
     texts = [number(length, digits) for length in ends]
     numbers = Text(np.c_[ends.clip(min=0), rows], texts, align="left", offset=(6, 0))
+    bars = Boxes(columns(rows, ends, 0.72)[..., ::-1], colour)
     low, high = min(0, ends.min()), largest or max(0, ends.max())
     x = Axis(low, high + 0.22 * (high - low), label, ticks=())
-    y = Axis(len(names) - 0.4, -0.6, ticks=list(enumerate(map(str, names))))
-    return Panel([Boxes(corners, colour), numbers], x, y, title, frame=False)
+    y = Axis(len(names) - 0.4, -0.6, ticks=_ticks(names))
+    return Panel([bars, numbers], x, y, title, frame=False)
+
+
+def columns(x: ArrayLike, heights: ArrayLike, width: float = 1) -> Matrix:
+    """The corners of upright bars, for `Boxes`."""
+    feet = np.c_[np.subtract(x, width / 2), np.zeros(np.size(x))]
+    return np.stack([feet, np.c_[np.add(x, width / 2), heights]], axis=1)

@@ -58,7 +58,7 @@ class Axis:
 def frame_around(xy: ArrayLike, shape: float = 1) -> tuple[Axis, Axis]:
     """Axes without ticks that just hold these points. `shape` is their width over their height."""
     low, high, sides = np.min(xy, axis=0), np.max(xy, axis=0), np.array([shape, 1])
-    reach = 0.56 * sides * (np.max((high - low) / sides) or 1)
+    reach = 0.58 * sides * (np.max((high - low) / sides) or 1)
     (left, bottom), (right, top) = (low + high) / 2 - reach, (low + high) / 2 + reach
     return Axis(left, right, ticks=()), Axis(bottom, top, ticks=())
 

@@ -18,7 +18,7 @@ from ..numerics.eigen import leading_eigenpairs
 from ..numerics.svd import principal_components
 from .marks import GREY, INK, STAR, Mark, Points, Text
 from .render.text import told_apart
-from .scene import Axis, Objects, Panel, Scene
+from .scene import Axis, Objects, Panel, Scene, frame_around
 
 MOST_NAMES = 30  # more would cover the points
 MOST_VALUES = 6  # columns that are told of an object that is pointed at
@@ -125,6 +125,11 @@ class Stage:
     @cached_property
     def _objects(self) -> Objects:
         return Objects(self.xy, self.names, self.values)
+
+    def framed(self, shape: float = 1) -> Self:
+        """Without ticks, and of this width over height, so that a row of stages lines up."""
+        x, y = frame_around(self.xy, shape)
+        return replace(self, x=x, y=y)
 
     def including(self, points: ArrayLike) -> Self:
         """This stage, with room for more points of the data's own space, such as centres."""

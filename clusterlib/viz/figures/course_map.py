@@ -8,8 +8,8 @@ from ... import datasets
 from ...core.arrays import Matrix
 from ...distances import pairwise_distances
 from ..figure import Figure
-from ..marks import FAINT, GREY, STAR, Curve, Mark, Points, Segments
-from ..scene import Axis, Panel
+from ..marks import FAINT, GREY, STAR, Boxes, Curve, Mark, Points, Segments
+from ..scene import Panel, frame_around
 from ..stories.density import circle
 
 CIRCLE = circle(48)
@@ -17,21 +17,13 @@ CIRCLE = circle(48)
 
 def families() -> Figure:
     """Sketches, coloured by the clusters from which their points were drawn."""
-    return Figure(
-        [_nested(), _centres(), _graph(), _views(), _dense(), _bells()],
-        "Six ideas of what a cluster is, with the lessons that teach them.",
-        columns=3,
-    )
+    sketches = [_nested(), _centres(), _graph(), _views(), _dense(), _bells()]
+    return Figure(sketches, "Six ideas of what a cluster is, with the lessons that teach them.", 3)
 
 
 def _sketch(title: str, marks: Sequence[Mark], extent: Matrix) -> Panel:
     """Every sketch gets a frame of the same shape."""
-    middle = (extent.min(axis=0) + extent.max(axis=0)) / 2
-    half = 0.56 * np.max(np.ptp(extent, axis=0) / (1.6, 1)) * np.array([1.6, 1])
-    x, y = (
-        Axis(low, high, ticks=()) for low, high in zip(middle - half, middle + half, strict=True)
-    )
-    return Panel(marks, x, y, title, equal=True)
+    return Panel(marks, *frame_around(extent, 1.6), title, equal=True)
 
 
 def _nested() -> Panel:
@@ -66,17 +58,9 @@ def _views() -> Panel:
     rng, y = np.random.default_rng(2), np.repeat(np.arange(3), 12)
     left = rng.normal(np.array([(-3, 1.4), (-3, 1.4), (-3, -1.4)])[y], 0.45)
     right = rng.normal(np.array([(3, 1.4), (3, -1.4), (3, -1.4)])[y], 0.45)
-    frames = [
-        np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * (1.9, 2.9) + (at, 0)
-        for at in (-3, 3)
-    ]
+    frames = np.array([[(-4.9, -2.9), (-1.1, 2.9)], [(1.1, -2.9), (4.9, 2.9)]])
     links = Segments(np.stack([left, right], axis=1)[::3], FAINT, 1.2)
-    marks: list[Mark] = [
-        links,
-        *(Curve(frame, GREY, 1.5) for frame in frames),
-        Points(left, y, 4.5),
-        Points(right, y, 4.5),
-    ]
+    marks = links, Boxes(frames, GREY, 0, 1.5), Points(left, y, 4.5), Points(right, y, 4.5)
     return _sketch("Together in several views (6–8)", marks, np.vstack(frames))
 
 

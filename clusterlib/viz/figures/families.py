@@ -1,6 +1,6 @@
 """The data and pictures of the lesson on density, models and constraints."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,10 +12,10 @@ from ...datasets.toys import Sample
 from ...distances import pairwise_distances
 from ...gaussians import Mixture, e_step
 from ...metrics import adjusted_rand_score
-from ..figure import Figure
+from ..figure import Figure, stepped
 from ..marks import HIGHLIGHT, INK, Cells, Curve, Mark, Points, Segments, Text
+from ..panels import cells_panel
 from ..player.animation import animate
-from ..player.player import Player
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..stories.density import ellipses, shared_objects
@@ -52,13 +52,11 @@ def outcomes(
     models: Mapping[str, Any], X: Data, caption: str, columns: int | None = None
 ) -> Figure:
     """The last picture of each model's animation, under its name."""
-    panels = [animate(model, X, controls={})[-1].panels[0] for model in models.values()]
-    named = [_bare(panel, name) for name, panel in zip(models, panels, strict=True)]
-    return Figure(named, caption, columns)
-
-
-def _bare(panel: Panel, title: str) -> Panel:
-    return replace(panel.without_ticks(), title=title)
+    panels = []
+    for name, model in models.items():
+        last = animate(model, X, controls={})[-1].panels[0]
+        panels.append(replace(last.without_ticks(), title=name))
+    return Figure(panels, caption, columns)
 
 
 def opening(model: Any, X: Data) -> Figure:
@@ -88,28 +86,24 @@ def mixture_of_bells(X: Data, mixture: Mixture, asked: int) -> Figure:
     return Figure(Panel(marks, Axis(x[0], x[-1], "x"), y, share=2))
 
 
-def narrowing(X: Matrix, centres: Matrix, sigmas: Sequence[float]) -> Player:
+@stepped
+def narrowing(X: Matrix, centres: Matrix, sigmas: Sequence[float]) -> Iterator[Scene]:
     """The E step for equal, round Gaussians that get ever narrower. X has two columns."""
     stage, k = Stage.of(X), len(centres)
     along = np.linspace(-0.1, 1.1, 241)
     walk = centres[0] + along[:, None] * (centres[1] - centres[0])
     x, y = Axis(-0.1, 1.1, ticks=[(0, "centre 0"), (1, "centre 1")]), Axis(-0.05, 1.05)
-
-    def scene(sigma: float) -> Scene:
+    for sigma in sigmas:
         mixture = Mixture(np.full(k, 1 / k), centres, np.full((k, 2), sigma**2))
         shares, on_walk = e_step(X, mixture)[0], e_step(walk, mixture)[0]
         marks = [*ellipses(stage, mixture), *shared_objects(stage, shares)]
         marks += [Segments([centres[:2]], dashed=True), *stars(centres)]
         curves = [Curve(np.c_[along, on_walk[:, j]], j, 3, dashed=j == 1) for j in (0, 1)]
-        panels = [
-            stage.panel(marks, f"σ = {sigma:g}"),
-            Panel(curves, x, y, "Memberships along the dashed line", share=0.8),
-        ]
+        beside = Panel(curves, x, y, "Memberships along the dashed line", share=0.8)
         unsure = np.sum(shares.max(axis=1) < 0.9)
         caption = f"With σ = {sigma:g}, {unsure} of {len(X)} objects are less than 90% sure."
-        return Scene(panels, caption, key=sigma in (sigmas[0], sigmas[-1]))
-
-    return Player(map(scene, sigmas))
+        key = sigma in (sigmas[0], sigmas[-1])
+        yield stage.scene(marks, f"σ = {sigma:g}", caption, beside, key=key)
 
 
 def _score(y: Labels, found: Labels) -> float:
@@ -117,27 +111,22 @@ def _score(y: Labels, found: Labels) -> float:
     return round(adjusted_rand_score(y[y >= 0], found[y >= 0]), 2) + 0.0
 
 
-def gallery(shapes: Mapping[str, Sample], results: Results) -> Player:
+@stepped
+def gallery(shapes: Mapping[str, Sample], results: Results) -> Iterator[Scene]:
     """A step for each shape, with a small picture for each method."""
-
-    def scene(shape: str) -> Scene:
-        X, y = shapes[shape]
-        stage = Stage.of(X)
+    for shape, (X, y) in shapes.items():
+        frame = Stage.of(X).panel([]).without_ticks()
         scores = {method: _score(y, found) for method, found in results[shape].items()}
         titled = {shape.upper(): y} | {
             f"{method} {scores[method]:.2f}" if y.any() else method: coloured_like(y, found)
             for method, found in results[shape].items()
         }
-        panels = [
-            _bare(stage.panel([Points(X, found, 3.5)]), title) for title, found in titled.items()
-        ]
+        panels = [replace(frame, marks=[Points(X, c, 3.5)], title=t) for t, c in titled.items()]
         winners = ", ".join(method for method, score in scores.items() if score >= 0.9)
         caption = f"The truth, then each method with its ARI. 0.9 or more: {winners or 'none'}."
         if not y.any():
             caption = "There are no clusters here. Told to find two, a method finds two."
-        return Scene(panels, caption, key=shape in ("unequal", "strays"), columns=6)
-
-    return Player(map(scene, shapes))
+        yield Scene(panels, caption, key=shape in ("unequal", "strays"), columns=6)
 
 
 def scoreboard(shapes: Mapping[str, Sample], results: Results, caption: str) -> Figure:
@@ -147,7 +136,6 @@ def scoreboard(shapes: Mapping[str, Sample], results: Results, caption: str) -> 
     scores = np.array([[_score(shapes[s][1], results[s][m]) for s in names] for m in methods])
     places = np.argwhere(np.isfinite(scores))[:, ::-1]
     numbers = Text(places, [f"{score:.2f}".replace("-", "−") for score in scores.flat], size=16)
-    x = Axis(-0.5, len(names) - 0.5, ticks=list(enumerate(names)))
-    y = Axis(len(methods) - 0.5, -0.5, ticks=list(enumerate(methods)))
-    marks: list[Mark] = [Cells(scores.clip(min=0) ** 2, 1, 0.55), numbers]
-    return Figure(Panel(marks, x, y, "Adjusted Rand index", share=1.4), caption)
+    marks = Cells(scores.clip(min=0) ** 2, 1, 0.55), numbers
+    panel = cells_panel(marks, scores.shape, "Adjusted Rand index", methods, names)
+    return Figure(replace(panel, equal=False, share=1.4), caption)

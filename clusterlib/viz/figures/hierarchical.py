@@ -1,6 +1,6 @@
 """Figures for the lesson on hierarchical clustering: how to read a tree, and how it is found."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,11 +11,10 @@ from ...hierarchical import AgglomerativeClustering
 from ...metrics import contingency_table
 from ...trees import cophenetic_correlation, cophenetic_distances, count_at_height, cut_by_count
 from ..dendrogram import Dendrogram
-from ..figure import Figure
+from ..figure import Figure, stepped
 from ..marks import FAINT, GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
-from ..panels import number
-from ..player.controls import Control
-from ..player.player import Player
+from ..panels import number, table_panel
+from ..player.player import Player, slider
 from ..plot.basic import matrix
 from ..scene import Axis, Panel, Scene
 from ..stories.merge_pictures import Pictures, patch
@@ -31,53 +30,42 @@ def nested(model: AgglomerativeClustering, X: Data) -> Figure:
         depth.append(1 + max(depth[a], depth[b]))
         outline = patch(stage, tree.members(tree.n + merge), merge, 0.035 + 0.02 * depth[-1])
         outlines.append(replace(outline, width=2.5, fill=0.06))
-    wider = stage.including(outlines[-1].xy)
-    brackets = [tree.branches(np.arange(tree.n - 1)), tree.leaves(GREY)]
-    return Figure(
-        [
-            wider.panel([*outlines[::-1], *stage.objects()], "Objects"),
-            pictures.tree_panel(brackets),
-        ],
-        "Each outline on the left is the bracket of the same colour on the right.",
-    )
+    objects = stage.including(outlines[-1].xy).panel([*outlines[::-1], *stage.objects()], "Objects")
+    caption = "Each outline on the left is the bracket of the same colour on the right."
+    return Figure([objects, pictures.tree_panel(tree.plain(np.arange(tree.n - 1)))], caption)
 
 
 def numbered(model: AgglomerativeClustering) -> Figure:
     """The linkage matrix of a small fitted model, beside its tree with every cluster's number."""
     tree = Dendrogram(model.linkage_matrix_)
-    cells = [["makes", "left", "right", "height", "size"]]
-    cells += [[f"{tree.n + t}:", *map(number, row)] for t, row in enumerate(tree.tree)]
-    rows, columns = np.indices(np.shape(cells)).reshape(2, -1)
-    colours = np.select([rows == 0, columns == 0], [GREY, HIGHLIGHT], INK)
-    text = Text(np.c_[columns, -rows], np.ravel(cells).tolist(), colours, 20)
-    x, y = Axis(-0.7, 4.7, ticks=()), Axis(0.3 - tree.n, 0.7, ticks=())
+    rows = [["makes", "left", "right", "height", "size"]]
+    rows += [[f"{tree.n + t}:", *map(number, row)] for t, row in enumerate(tree.tree)]
+    table = table_panel(
+        rows, "linkage_matrix_", [GREY] * 5 + [HIGHLIGHT, *[INK] * 4] * (tree.n - 1)
+    )
     colours = np.where(np.arange(len(tree.xy)) < tree.n, INK, HIGHLIGHT)
     numbers = [str(cluster) for cluster in range(len(tree.xy))]
     tags = Text(tree.xy, numbers, colours, 20, "left", (6, 13), bold=True, halo=True)
-    marks = [tree.branches(GREY), tree.leaves(GREY), tags]
-    return Figure(
-        [Panel([text], x, y, "linkage_matrix_"), tree.panel(marks, model.names_ or (), "The tree")],
-        f"The objects are clusters 0 to {tree.n - 1}. Each merge takes the next number.",
-    )
+    caption = f"The objects are clusters 0 to {tree.n - 1}. Each merge takes the next number."
+    picture = tree.panel([*tree.plain(GREY), tags], model.names_ or (), "The tree")
+    return Figure([table, picture], caption)
 
 
-def meetings(model: AgglomerativeClustering, X: Data, pairs: Iterable[Sequence[str]]) -> Player:
+@stepped
+def meetings(model: AgglomerativeClustering, X: Data, pairs: Iterable[str]) -> Iterator[Scene]:
     """For each pair of names, their distance and the route between them in the tree."""
     pictures = Pictures.of(model, X)
-    stage, tree, scenes = pictures.stage, pictures.tree, []
-    for first, second in pairs:
-        i, j = (list(stage.names or ()).index(name) for name in (first, second))
-        route = _route(tree, i, j)
-        distance = pictures.between(np.array([i]), np.array([j])).item()
-        line = Segments(stage.xy[[i, j]], HIGHLIGHT, 3)
-        marks: list[Mark] = [tree.branches(GREY), Curve(route, HIGHLIGHT, 5), tree.leaves(GREY)]
+    stage, tree = pictures.stage, pictures.tree
+    for pair in pairs:
+        i, j = map(list(stage.names or ()).index, pair)
+        route, distance = _route(tree, i, j), pictures.between(np.array([i]), np.array([j])).item()
         caption = (
-            f"{first} and {second} are {number(distance)} apart, "
+            f"{' and '.join(pair)} are {number(distance)} apart, "
             f"and meet at height {number(route[:, 1].max())}."
         )
-        panels = [stage.panel([line, *stage.objects()], "Objects"), pictures.tree_panel(marks)]
-        scenes.append(Scene(panels, caption, key=True))
-    return Player(scenes)
+        beside = pictures.tree_panel(tree.plain(GREY, Curve(route, HIGHLIGHT, 5)))
+        marks = [Segments(stage.xy[[i, j]], HIGHLIGHT, 3), *stage.objects()]
+        yield stage.scene(marks, "Objects", caption, beside, key=True)
 
 
 def _route(tree: Dendrogram, i: int, j: int) -> Matrix:
@@ -93,14 +81,14 @@ def _route(tree: Dendrogram, i: int, j: int) -> Matrix:
     return np.array(sides[0] + sides[1][::-1])
 
 
-def mobile(model: AgglomerativeClustering, X: Data) -> Player:
+@stepped
+def mobile(model: AgglomerativeClustering, X: Data) -> Iterator[Scene]:
     """The same tree again and again, with one more bracket turned round each time."""
     pictures = Pictures.of(model, X)
     stage, upright = pictures.stage, pictures.tree
     names = [stage.name(i) for i in range(upright.n)]
     places = upright.xy[: upright.n, 0].copy()
-    scenes: list[Scene] = []
-    for merge in [None, *range(upright.n - 2, -1, -1)]:
+    for turn, merge in enumerate([None, *range(upright.n - 2, -1, -1)]):
         caption = "The tree as it is usually drawn."
         if merge is not None:
             a, b = sorted(map(upright.members, upright.pairs[merge]), key=lambda m: places[m[0]])
@@ -109,10 +97,8 @@ def mobile(model: AgglomerativeClustering, X: Data) -> Player:
             caption = f"Swap {stage.group(a)} and {stage.group(b)}: it is still the same tree."
         tree = Dendrogram(upright.tree, places=places)
         colours = np.where(np.arange(tree.n - 1) == merge, HIGHLIGHT, INK)
-        marks = [tree.branches(colours), tree.leaves(GREY), tree.height_tags(range(tree.n - 1))]
-        panels = [stage.panel(stage.objects(), "Objects"), tree.panel(marks, names, "Dendrogram")]
-        scenes.append(Scene(panels, caption, key=len(scenes) < 2))
-    return Player(scenes)
+        beside = tree.panel([*tree.plain(colours), tree.height_tags()], names, "Dendrogram")
+        yield stage.scene(stage.objects(), "Objects", caption, beside, key=turn < 2)
 
 
 def faithfulness(model: AgglomerativeClustering, X: Data, title: str = "") -> Figure:
@@ -138,17 +124,15 @@ def cuts(model: AgglomerativeClustering, X: Data, counts: Iterable[int] = range(
     return Player([Scene(pictures.cut(k), words.cut(k), key=k == own) for k in counts])
 
 
-def cut_at(
-    model: AgglomerativeClustering, X: Data, heights: Iterable[float], first: float
-) -> Player:
+def cut_at(model: AgglomerativeClustering, X: Data, heights: list[float], first: float) -> Player:
     """The objects and their tree. A slider, which starts at `first`, moves the cut."""
     pictures = Pictures.of(model, X)
 
-    def cut(height: float) -> Figure:
+    def cut(height: float) -> Scene:
         k = count_at_height(pictures.tree.tree, height)
-        return Figure(pictures.cut(k, height), Words(pictures).cut(k, height))
+        return Scene(pictures.cut(k, height), Words(pictures).cut(k, height))
 
-    return Player(cut, [Control.starting_at("height", list(heights), first)])
+    return slider("height", heights, cut, first)
 
 
 def last_heights(model: AgglomerativeClustering, title: str = "", most: int = 8) -> Figure:
@@ -176,17 +160,17 @@ def levels(model: AgglomerativeClustering, classes: Data, counts: Iterable[int])
     return Figure(panels)
 
 
-def neighbour_arrows() -> Player:
+@stepped
+def neighbour_arrows() -> Iterator[Scene]:
     """Why few rows need a new search after a merge: few had the pair as nearest neighbour."""
     x = [0.3, 1.0, 1.6, 3.4, 4.3, 5.6, 6.7, 7.5, 7.9, 9.1, 8.6, 10.8, 11.9, 12.6, 4.9, 11.2]
     y = [3.9, 5.2, 0.9, 0.4, 4.9, 3.9, 0.6, 2.9, 3.7, 4.9, 1.6, 0.5, 1.6, 4.4, 1.1, 5.2]
     X = np.c_[x, y]  # well spread, so that every arrow is long enough to see
     pictures = Pictures.of(AgglomerativeClustering(linkage="average"), X)
-    bare = replace(pictures.stage.x, ticks=()), Axis(-0.4, 6, ticks=())
-    stage, note = replace(pictures.stage, x=bare[0], y=bare[1]), pictures.notes[0]
+    stage, note = pictures.stage.framed(2.1), pictures.notes[0]
     nearest, n = np.nanargmin(note.distances, axis=1), len(stage.xy)
     tips = stage.xy[nearest] - stage.xy
-    tips *= 0.012 * (stage.x.stop - stage.x.start) / np.linalg.norm(tips, axis=1, keepdims=True)
+    tips *= 0.012 * stage.x.length / np.linalg.norm(tips, axis=1, keepdims=True)
     arrows = np.stack([stage.xy, stage.xy[nearest] - tips], axis=1)
 
     def scene(picked: Indices, others: int, caption: str, *more: Mark) -> Scene:
@@ -197,16 +181,10 @@ def neighbour_arrows() -> Player:
 
     pair = np.array(note.pair)
     stale = np.setdiff1d(np.flatnonzero(np.isin(nearest, pair)), pair)
-    return Player(
-        [
-            scene(pair[:0], INK, f"Each of the {n} objects remembers its nearest neighbour."),
-            scene(pair, FAINT, f"The closest pair is the shortest of these {n} arrows."),
-            scene(
-                stale,
-                INK,
-                f"They merge. Only the {len(stale)} objects that pointed at them must search "
-                f"again; the other {n - 2 - len(stale)} keep their arrows.",
-                patch(stage, pair, 0),
-            ),
-        ]
+    yield scene(pair[:0], INK, f"Each of the {n} objects remembers its nearest neighbour.")
+    yield scene(pair, FAINT, f"The closest pair is the shortest of these {n} arrows.")
+    caption = (
+        f"They merge. Only the {len(stale)} objects that pointed at them must search again; the "
+        f"other {n - 2 - len(stale)} keep their arrows."
     )
+    yield scene(stale, INK, caption, patch(stage, pair, 0))

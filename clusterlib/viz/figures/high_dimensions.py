@@ -1,6 +1,6 @@
 """Figures for the lesson on high dimensions: distances, axes, lifts, topics and maps."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,14 +12,14 @@ from ...core.arrays import Data, Labels, Matrix
 from ...kmeans import KMeans
 from ...projections import PCA, TSNE
 from ...projections.tsne import neighbour_shares
-from ..figure import Figure
+from ..figure import Figure, stepped
 from ..marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
-from ..panels import bars_panel, image_panel, matrix_panel, number
+from ..panels import bars_panel, columns, image_panel, matrix_panel, number
 from ..player.player import Player, slider
 from ..scene import Axis, Objects, Panel, Scene
 from ..stage import Stage
 from ..stories.density import circle
-from ..stories.projections import map_panel, placed, shadows, tell_tsne
+from ..stories.projections import placed, shadows, tell_tsne
 from ..story import Options
 
 
@@ -27,13 +27,12 @@ def _histogram(X: Matrix, title: str, most: float) -> Panel:
     """The distances of all pairs, from 0 to `most` times their mean."""
     distances = pdist(X)
     counts, edges = np.histogram(distances / distances.mean(), 90, (0, most))
-    tops = np.c_[edges[1:], counts / counts.max()]
-    bars = Boxes(np.stack([np.c_[edges[:-1], 0 * counts], tops], axis=1), 0)
+    bars = Boxes(columns(edges[:-1] + most / 180, counts / counts.max(), most / 90))
     x, y = Axis(0, most, "distance / mean distance"), Axis(0, 1.08, "pairs", ticks=())
     return Panel([bars], x, y, title)
 
 
-def concentration(columns: Sequence[int], n: int = 200) -> Player:
+def concentration(widths: Sequence[int], n: int = 200) -> Player:
     """All distances between n random points in a cube, as the cube gains dimensions."""
 
     def scene(p: float) -> Scene:
@@ -42,7 +41,7 @@ def concentration(columns: Sequence[int], n: int = 200) -> Player:
         caption = f"Nine in ten distances lie between {low:.2f} and {high:.2f} times the mean."
         return Scene([_histogram(X, f"{n} random points, p = {p:,}", 3)], caption)
 
-    return slider("columns", columns, scene, first=columns[1])
+    return slider("columns", widths, scene, first=widths[1])
 
 
 def distances_in(tables: Mapping[str, Matrix]) -> Figure:
@@ -60,10 +59,9 @@ def turning_line(X: Data) -> Player:
         kept = (stage.xy @ direction).var(ddof=1)
         parts = {"along the line": kept, "off the line": total - kept}
         bars = bars_panel(parts, "Variance", colour=[HIGHLIGHT, GREY], largest=total)
-        return Scene(
-            [stage.panel(shadows(stage, direction), "Objects and their shadows"), bars],
-            f"At {angle}° the shadows keep {number(kept)} of the total variance, {number(total)}.",
-        )
+        caption = f"the shadows keep {number(kept)} of the total variance, {number(total)}"
+        marks = shadows(stage, direction)
+        return stage.scene(marks, "Objects and their shadows", f"At {angle}° {caption}.", bars)
 
     return slider("angle", range(0, 180, 15), scene, first=15)
 
@@ -90,7 +88,8 @@ def rebuilt_digits(pixels: Matrix, rows: Sequence[int], counts: Sequence[int]) -
     return slider("components", counts, scene, first=20)
 
 
-def lifted_line(points: pd.DataFrame, groups: ArrayLike, border: float) -> Player:
+@stepped
+def lifted_line(points: pd.DataFrame, groups: ArrayLike, border: float) -> Iterator[Scene]:
     """Numbers x rise to (x, x squared), where a level line parts the groups."""
     stage, x = Stage.of(points), points.to_numpy().ravel()
     across, up = Axis.around(x, "x", 0.15), Axis.around([0, *x**2], "x²", 0.15)
@@ -101,13 +100,9 @@ def lifted_line(points: pd.DataFrame, groups: ArrayLike, border: float) -> Playe
         replace(placed(stage, np.c_[x, height], groups, across, up, ""), equal=False)
         for height in (0 * x, x**2)
     )
-    return Player(
-        [
-            Scene([flat], "No single cut parts the inner points from the outer ones."),
-            Scene([lifted.plus(parabola)], "Each point rises to the height x²."),
-            Scene([lifted.plus(parabola, cut)], f"The line x² = {border} parts them.", key=True),
-        ]
-    )
+    yield Scene([flat], "No single cut parts the inner points from the outer ones.")
+    yield Scene([lifted.plus(parabola)], "Each point rises to the height x².")
+    yield Scene([lifted.plus(parabola, cut)], f"The line x² = {border} parts them.", key=True)
 
 
 def target(n: int = 150, random_state: int = 0) -> tuple[Matrix, Labels]:
@@ -118,7 +113,8 @@ def target(n: int = 150, random_state: int = 0) -> tuple[Matrix, Labels]:
     return np.where(groups[:, None], ring, rng.normal(0, 0.35, (n, 2))), groups
 
 
-def lifted_plane(X: Matrix) -> Player:
+@stepped
+def lifted_plane(X: Matrix) -> Iterator[Scene]:
     """Flat data rises into a bowl, k-means cuts it with a plane, and it comes down again."""
     stage, height = Stage.of(X), np.sum(X**2, axis=1)
     before, after = (KMeans(2, random_state=0).fit(table) for table in (X, np.c_[X, height]))
@@ -144,15 +140,11 @@ def lifted_plane(X: Matrix) -> Player:
         return Scene([panel], caption, key=plane in marks)
 
     bowl = from_the_side(X, height)
-    return Player(
-        [
-            scene(X, before.labels_, [above], "k-means can only draw a straight border."),
-            scene(from_the_side(X, 0), GREY, [floor], "The same sheet, seen from the side."),
-            scene(bowl, GREY, [floor], "A third column, x² + y², lifts the ring far higher."),
-            scene(bowl, after.labels_, [floor, plane], "In three columns, k-means finds a plane."),
-            scene(X, after.labels_, [above, rim], "Back on the sheet, that flat border is round."),
-        ]
-    )
+    yield scene(X, before.labels_, [above], "k-means can only draw a straight border.")
+    yield scene(from_the_side(X, 0), GREY, [floor], "The same sheet, seen from the side.")
+    yield scene(bowl, GREY, [floor], "A third column, x² + y², lifts the ring far higher.")
+    yield scene(bowl, after.labels_, [floor, plane], "In three columns, k-means finds a plane.")
+    yield scene(X, after.labels_, [above, rim], "Back on the sheet, that flat border is round.")
 
 
 def kernel_widths(
@@ -175,14 +167,10 @@ def kernel_widths(
 
 def product(amounts: pd.DataFrame, dictionary: pd.DataFrame) -> Figure:
     """A table beside the two thin tables of which it is the product."""
-    tables = {
-        "X": amounts @ dictionary,
-        "= M, the mixes": amounts,
-        "× T, the topics": dictionary,
-    }
+    tables = {"X": amounts @ dictionary, "= M, the mixes": amounts, "× T, the topics": dictionary}
     panels = []
     for title, table in tables.items():
-        panel = matrix_panel(table, list(table.index), title, column_names=list(table.columns))
+        panel = matrix_panel(table, table.index, title, column_names=table.columns)
         panels.append(replace(panel, equal=True, share=0.7 + table.shape[1]))
     return Figure(panels, "Each row of X is a mix of the rows of T, in the amounts that M gives.")
 
@@ -192,8 +180,7 @@ def timeline(years: pd.Series, labels: Labels, counts: pd.DataFrame) -> Figure:
     xy = np.c_[years, counts.sum(axis=1) / 1000]
     x, y = Axis.around(years, "year", 0.03), Axis(0, 1.08 * xy[:, 1].max(), "thousands of words")
     x = replace(x, ticks=[(year, str(year)) for year in range(1800, 2001, 50)])
-    objects = Objects(xy, list(years.index))
-    return Figure(Panel([Points(xy, labels, 4.5)], x, y, objects=objects))
+    return Figure(Panel([Points(xy, labels, 4.5)], x, y, objects=Objects(xy, list(years.index))))
 
 
 def typical_words(weights: pd.DataFrame, labels: Labels, years: pd.Series) -> Figure:
@@ -203,12 +190,10 @@ def typical_words(weights: pd.DataFrame, labels: Labels, years: pd.Series) -> Fi
         words = (weights[labels == cluster].mean() - weights.mean()).nlargest(7)
         first, last = years[labels == cluster].quantile([0.05, 0.95], interpolation="nearest")
         rows = np.arange(len(words))
-        marks: list[Mark] = [
-            Boxes([[(0, i - 0.42), (w, i + 0.42)] for i, w in enumerate(words)], cluster, 0.35),
-            Text(np.c_[0 * rows, rows], list(words.index), INK, 19, "left", (6, 0)),
-        ]
+        bars = Boxes(columns(rows, words, 0.84)[..., ::-1], cluster, 0.35)
+        names = Text(np.c_[0 * rows, rows], list(words.index), INK, 19, "left", (6, 0))
         x, y = Axis(0, 1.05 * words.max(), ticks=()), Axis(len(words) - 0.4, -0.6, ticks=())
-        panels.append(Panel(marks, x, y, f"{first} to {last}", frame=False))
+        panels.append(Panel([bars, names], x, y, f"{first} to {last}", frame=False))
     return Figure(panels, "Each cluster's typical words, under the years of nine in ten members.")
 
 
@@ -229,15 +214,12 @@ def attention(points: pd.DataFrame, name: str, perplexities: Sequence[float]) ->
     return slider("perplexity", perplexities, scene, first=3)
 
 
-def unfolding(model: TSNE, X: Data, classes: Labels) -> Player:
+@stepped
+def unfolding(model: TSNE, X: Data, classes: Labels) -> Iterator[Scene]:
     """A t-SNE run, coloured by classes that it does not see."""
     legend = [(int(kind), str(kind)) for kind in np.unique(classes)]
-    return Player(
-        [
-            replace(scene, panels=[replace(scene.panels[0], legend=legend), *scene.panels[1:]])
-            for scene in tell_tsne(model, X, Options(), classes)
-        ]
-    )
+    for scene in tell_tsne(model, X, Options(), classes):
+        yield replace(scene, panels=[replace(scene.panels[0], legend=legend), *scene.panels[1:]])
 
 
 def beside_its_map(
@@ -249,7 +231,8 @@ def beside_its_map(
 
     def scene(perplexity: float) -> Scene:
         Y = TSNE(perplexity=perplexity, max_iter=400).fit_transform(X)
-        drawn = map_panel(stage, Y, groups, f"Its map, at perplexity {perplexity}")
+        moved = replace(stage, xy=Y).framed()
+        drawn = moved.panel(moved.objects(groups), f"Its map, at perplexity {perplexity}")
         return Scene([truth, drawn], caption)
 
     return slider("perplexity", perplexities, scene, first=first)

@@ -1,8 +1,9 @@
 """Figures for the lesson on linkages: what each one measures, and what follows from that."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import product
+from typing import Any
 
 import numpy as np
 
@@ -11,10 +12,9 @@ from ...core.names import row_names
 from ...distances import pairwise_distances
 from ...hierarchical import AgglomerativeClustering
 from ...trees import count_at_height
-from ..figure import Figure
+from ..figure import Figure, stepped
 from ..marks import GREY, HIGHLIGHT, INK, STAR, Mark, Points, Segments, Text
 from ..panels import matrix_panel, number
-from ..player.player import Player
 from ..plot.basic import grid, scatter
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
@@ -24,7 +24,8 @@ from ..stories.merge_words import Words
 COMPARED = ("single", "complete", "average", "ward")
 
 
-def definitions(X: Data, first: Sequence[str], second: Sequence[str]) -> Player:
+@stepped
+def definitions(X: Data, first: Sequence[str], second: Sequence[str]) -> Iterator[Scene]:
     """The distances between two groups of named objects, and those that each linkage uses."""
     stage, A, B = Stage.of(X), _rows(X, first), _rows(X, second)
     pairs, block = np.array(list(product(A, B))), pairwise_distances(X)[np.ix_(A, B)]
@@ -36,23 +37,12 @@ def definitions(X: Data, first: Sequence[str], second: Sequence[str]) -> Player:
         f"Complete linkage takes the farthest pair: {most}.": block == block.max(),
         f"Single takes {least}, complete {most}, and average the mean of all: {mean}.": everything,
     }
-    scenes = []
+    links = Segments(stage.xy[pairs], GREY, 1.5, 0.6)
     for caption, cells in used.items():
-        links = [
-            Segments(stage.xy[pairs], GREY, 1.5, 0.6),
-            Segments(stage.xy[pairs[cells.ravel()]], HIGHLIGHT, 3),
-        ]
-        objects = replace(_groups(stage, [A, B], links, "Objects"), share=1.6)
-        table = matrix_panel(
-            block,
-            first,
-            "Distances",
-            column_names=second,
-            digits=3,
-            highlight=np.argwhere(cells).tolist(),
-        )
-        scenes.append(Scene([objects, replace(table, equal=True)], caption, key=True))
-    return Player(scenes)
+        taken, lit = Segments(stage.xy[pairs[cells.ravel()]], HIGHLIGHT, 3), np.argwhere(cells)
+        objects = replace(_groups(stage, [A, B], [links, taken], "Objects"), share=1.6)
+        table = matrix_panel(block, first, "Distances", column_names=second, highlight=lit)
+        yield Scene([objects, replace(table, equal=True)], caption, key=True)
 
 
 def ward_cost(X: Data, first: Iterable[str], second: Iterable[str]) -> Figure:
@@ -97,13 +87,8 @@ def _groups(stage: Stage, groups: list[Indices], lines: Sequence[Mark], title: s
     return stage.panel([*patches, *lines, *stage.objects(colours)], title)
 
 
-def contest(
-    X: Matrix,
-    n_clusters: int,
-    linkages: Sequence[str | Callable[..., float]] = COMPARED,
-    caption: str = "",
-) -> Figure:
-    """The clusters that each linkage finds, with their sizes."""
+def contest(X: Matrix, n_clusters: int, linkages: Any = COMPARED, caption: str = "") -> Figure:
+    """The clusters that each linkage (a name or a function) finds, with their sizes."""
     panels = []
     snug = replace(Axis.around(X[:, 1], "", 0.15), ticks=())  # flat data gets a flat picture
     for linkage in linkages:
@@ -133,10 +118,11 @@ def bridged_blobs(random_state: int = 0) -> Matrix:
     return np.vstack([left, right, bridge])
 
 
-def chaining(X: Data, heights: Iterable[float]) -> Player:
+@stepped
+def chaining(X: Data, heights: Iterable[float]) -> Iterator[Scene]:
     """The links of single linkage, as longer and longer hops are allowed."""
     pictures = Pictures.of(AgglomerativeClustering(linkage="single"), X)
-    tree, scenes = pictures.tree, []
+    tree = pictures.tree
     for height in heights:
         k = count_at_height(tree.tree, height)
         made = tree.n - k
@@ -145,58 +131,41 @@ def chaining(X: Data, heights: Iterable[float]) -> Player:
             f"Hops of up to {height:g} leave {k} clusters. "
             f"The largest has {tree.size[tree.clusters(made)].max()} of the {tree.n} objects."
         )
-        scenes.append(Scene([pictures.objects(made), pictures.tree_panel(marks)], caption))
-    return Player(scenes)
+        yield Scene([pictures.objects(made), pictures.tree_panel(marks)], caption)
 
 
 def edges(X: Data) -> Figure:
     """The deciding pair of each merge of single linkage, with its distance."""
     pictures = Pictures.of(AgglomerativeClustering(linkage="single"), X)
     stage, tree = pictures.stage, pictures.tree
-    ends = stage.xy[pictures.links]
-    lengths = list(map(number, tree.tree[:, 2]))
-    along = np.diff(ends, axis=1)[:, 0] / tree.tree[:, 2:3]
+    ends, heights = stage.xy[pictures.links], tree.tree[:, 2]
+    along = np.diff(ends, axis=1)[:, 0] / heights[:, None]
     below = np.sign(along[:, :1]) * along[:, ::-1] * (1, -1)
-    beside = ends.mean(axis=1) + 0.05 * (stage.x.stop - stage.x.start) * below
-    marks: list[Mark] = [
-        Segments(ends, HIGHLIGHT, 3),
-        *stage.objects(),
-        Text(beside, lengths, INK, 16),
-    ]
-    brackets: list[Mark] = [
-        tree.branches(INK),
-        tree.leaves(GREY),
-        tree.height_tags(range(tree.n - 1)),
-    ]
+    lengths = Text(ends.mean(axis=1), list(map(number, heights)), size=16, offset=22 * below)
+    objects = pictures.scatter([Segments(ends, HIGHLIGHT, 3), *stage.objects(), lengths])
     return Figure(
-        [replace(stage.panel(marks, "Objects"), share=1.25), pictures.tree_panel(brackets)],
+        [objects, pictures.tree_panel([*tree.plain(INK), tree.height_tags()])],
         f"These {tree.n - 1} edges join all objects without a loop. Their lengths are the heights.",
     )
 
 
-def spanning_tree(X: Data, most: int = 4) -> Player:
+@stepped
+def spanning_tree(X: Data, most: int = 4) -> Iterator[Scene]:
     """The minimum spanning tree loses its longest edges, as the cut moves down the dendrogram."""
     pictures = Pictures.of(AgglomerativeClustering(linkage="single"), X)
-    stage, tree = pictures.stage, pictures.tree
-    ends = stage.xy[pictures.links]
-    caption = f"The {tree.n - 1} links of single linkage join all {tree.n} objects into one tree."
-    scenes = []
+    n, ends, heights = pictures.tree.n, pictures.stage.xy[pictures.links], pictures.tree.tree[:, 2]
+    caption = f"The {n - 1} links of single linkage join all {n} objects into one tree."
     for k in range(1, most + 1):
-        made = tree.n - k
         if k > 1:
-            caption = (
-                f"Remove the longest edge left, of {number(tree.tree[made, 2])}: {k} clusters."
-            )
+            caption = f"Remove the longest edge left, of {number(heights[n - k])}: {k} clusters."
         objects, dendrogram = pictures.cut(k)
-        removed = Segments(ends[made:], HIGHLIGHT, 3, dashed=True)
-        scenes.append(Scene([objects.plus(removed), dendrogram], caption, key=k < most))
-    return Player(scenes)
+        removed = Segments(ends[n - k :], HIGHLIGHT, 3, dashed=True)
+        yield Scene([objects.plus(removed), dendrogram], caption, key=k < most)
 
 
 def inversion(X: Data) -> Figure:
     """The last merge of centroid linkage, beside the whole tree."""
     pictures = Pictures.of(AgglomerativeClustering(linkage="centroid"), X)
     last = pictures.tree.n - 2
-    earlier = pictures.tree.height_tags(range(last))
-    tree = pictures.dendrogram(last, about_to_merge=True).plus(earlier)
+    tree = pictures.dendrogram(last, about_to_merge=True).plus(pictures.tree.height_tags(0, last))
     return Figure([pictures.objects(last, about_to_merge=True), tree], Words(pictures).merge(last))

@@ -1,7 +1,6 @@
 """Lesson 1's figures of distance: two routes, unit balls, and the dissimilarity matrix."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
@@ -9,7 +8,7 @@ from pandas import DataFrame
 
 from ...core.arrays import Data, Matrix, Vector
 from ...distances import pairwise_distances
-from ..figure import Figure
+from ..figure import Figure, stepped
 from ..marks import FAINT, GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
 from ..panels import curves_panel, matrix_panel, number
 from ..player.player import Player, explore
@@ -25,13 +24,8 @@ def two_routes(X: DataFrame, start: str, end: str) -> Figure:
     """The straight line and the walk along the grid between two named points."""
     stage, a, b = Stage.of(X), X.loc[start].to_numpy(float), X.loc[end].to_numpy(float)
     corner, streets = np.array([b[0], a[1]]), _streets(stage.x, stage.y)
-    legs = Text(
-        [(a + corner) / 2, (corner + b) / 2],
-        [number(leg) for leg in np.abs(b - a)],
-        size=19,
-        offset=[(0, -16), (14, 0)],
-        bold=True,
-    )
+    middles, lengths = [(a + corner) / 2, (corner + b) / 2], list(map(number, np.abs(b - a)))
+    legs = Text(middles, lengths, size=19, offset=[(0, -16), (14, 0)], bold=True)
     panels = []
     for metric, how in (("euclidean", "as the crow flies"), ("manhattan", "along the streets")):
         guide = Curve([a, corner, b], GREY, dashed=True)
@@ -53,7 +47,7 @@ def detour(X: DataFrame, start: str, by: str, end: str) -> Figure:
     return Figure(stage.panel([*routes, *stage.objects()], "A detour is never shorter"), caption)
 
 
-def _streets(x: Axis, y: Axis) -> Segments:
+def _streets(x: Axis, y: Axis) -> Mark:
     upright = [[(at, y.start), (at, y.stop)] for at in np.arange(np.ceil(x.start), x.stop)]
     level = [[(x.start, at), (x.stop, at)] for at in np.arange(np.ceil(y.start), y.stop)]
     return Segments(upright + level, FAINT, 1)
@@ -95,33 +89,23 @@ def unit_balls() -> Figure:
     )
 
 
-def minkowski_balls() -> Player:
+@stepped
+def minkowski_balls() -> Iterator[Scene]:
     """The unit ball swells from diamond to square as the exponent grows."""
     names = {1: " (Manhattan)", 2: " (Euclidean)", np.inf: " (Chebyshev)"}
     exponents = np.array([1, 1.25, 1.5, 2, 3, 5, 10, np.inf])
-    corner = 2 ** (1 / exponents)
-    texts = [f"{q:g}".replace("inf", "∞") for q in exponents]
-    diagonal: list[Mark] = [
-        Segments([[(0, 0), (1, 1)]], HIGHLIGHT, 2),
-        Points([(1, 1)], HIGHLIGHT, 6),
-    ]
-    scenes = []
+    corner, texts = 2 ** (1 / exponents), [f"{q:g}".replace("inf", "∞") for q in exponents]
+    diagonal = Segments([[(0, 0), (1, 1)]], HIGHLIGHT, 2), Points([(1, 1)], HIGHLIGHT, 6)
     for step, q in enumerate(exponents):
         title = f"q = {texts[step]}{names.get(q, '')}"
-        curve = curves_panel(range(len(texts)), corner, "Distance to (1, 1)", "q", highlight=step)
-        curve = replace(curve, x=replace(curve.x, ticks=list(enumerate(texts))))
+        curve = curves_panel(texts, corner, "Distance to (1, 1)", "q", highlight=step)
         caption = f"With {title}, the corner (1, 1) is {corner[step]:.2f} from the origin."
-        ball = _ball_panel(q, 3, title).plus(*diagonal)
-        scenes.append(Scene([ball, curve], caption, key=q in (1, 2, 5)))
-    return Player(scenes)
+        yield Scene([_ball_panel(q, 3, title).plus(*diagonal), curve], caption, key=q in (1, 2, 5))
 
 
-def nearest_quiz() -> Player:
+@stepped
+def nearest_quiz() -> Iterator[Scene]:
     """Which place is nearest to home? The student answers for two metrics."""
-    return Player(_nearest_scenes())
-
-
-def _nearest_scenes() -> Iterator[Scene]:
     names, home = ["café", "library", "pool"], np.zeros(2)
     xy = np.array([(3, 3), (-5, 0), (2, -4)], dtype=float)
     x, y = Axis(-8.5, 8.5, whole=True), Axis(-5.5, 5.5, whole=True)
@@ -135,9 +119,8 @@ def _nearest_scenes() -> Iterator[Scene]:
     for metric in ("euclidean", "manhattan"):
         distances = pairwise_distances([home], xy, metric)[0]
         nearest = int(distances.argmin())
-        sums = [
-            f"The {n} is {_worked(home, at, metric)} away" for n, at in zip(names, xy, strict=True)
-        ]
+        lengths = (_worked(home, at, metric) for at in xy)
+        sums = list(map("The {} is {} away".format, names, lengths))
         right = distances == distances.min()
         whys = map("{}; {} is nearer.".format, sums, np.where(right, "nothing", "another place"))
         prompt = f"Which is nearest to home by {metric.title()} distance?"
@@ -157,20 +140,15 @@ def filling_the_matrix(X: Data) -> Player:
 
 def _matrix_scenes(X: Data, metric: str) -> Iterator[Scene]:
     stage, D = Stage.of(X), pairwise_distances(X, metric=metric)
-    n, streets, objects = len(D), _streets(stage.x, stage.y), stage.objects()
-    known = np.eye(n, dtype=bool)
+    n, streets, known = len(D), _streets(stage.x, stage.y), np.eye(len(D), dtype=bool)
 
     def scene(caption: str, pair: tuple[int, ...] = (), key: bool = False) -> Scene:
-        route = (
-            [Curve(_route(stage.xy[pair[0]], stage.xy[pair[1]], metric), HIGHLIGHT, 4)]
-            if pair
-            else []
-        )
-        cells = [pair, pair[::-1]] if pair else ()
-        matrix = matrix_panel(
-            np.where(known, D, np.nan), stage.names, largest=D.max(), highlight=cells
-        )
-        return Scene([stage.panel([streets, *route, *objects]), matrix], caption, key=key)
+        marks, cells, so_far = [streets], [], np.where(known, D, np.nan)
+        if pair:
+            cells, route = [pair, pair[::-1]], _route(stage.xy[pair[0]], stage.xy[pair[1]], metric)
+            marks.append(Curve(route, HIGHLIGHT, 4))
+        matrix = matrix_panel(so_far, stage.names, largest=D.max(), highlight=cells)
+        return stage.scene([*marks, *stage.objects()], "", caption, matrix, key=key)
 
     yield scene("Every object is at distance 0 from itself: that fills the diagonal.")
     for i, j in combinations(range(n), 2):
@@ -179,9 +157,8 @@ def _matrix_scenes(X: Data, metric: str) -> Iterator[Scene]:
         worked = _worked(stage.xy[i], stage.xy[j], metric)
         yield scene(f"d({a}, {b}) = {worked}, and d({b}, {a}) is the same.", (i, j), key=j == i + 2)
     i, j = divmod(int(np.where(np.eye(n), np.inf, D).argmin()), n)
-    yield scene(
+    caption = (
         f"{n * (n - 1) // 2} distances fill the matrix. The smallest, {number(D[i, j])}, makes "
-        f"{stage.name(i)} and {stage.name(j)} the most similar pair.",
-        (i, j),
-        key=True,
+        f"{stage.name(i)} and {stage.name(j)} the most similar pair."
     )
+    yield scene(caption, (i, j), key=True)

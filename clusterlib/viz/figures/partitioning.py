@@ -1,6 +1,6 @@
 """Figures for the lesson on partitioning."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations, product
 
@@ -16,9 +16,9 @@ from ...metrics.gap import Gap
 from ...metrics.quality import silhouette_samples, within_cluster_sum_of_squares
 from ...numerics.centres import centroids
 from ...numerics.medoids import RunningTotals
-from ..figure import Figure
-from ..marks import GREY, HIGHLIGHT, INK, Boxes, Image, Mark, Points, Segments, Text
-from ..panels import curves_panel, image_panel, number
+from ..figure import Figure, stepped
+from ..marks import GREY, HIGHLIGHT, INK, Boxes, Mark, Points, Segments, Text
+from ..panels import columns, curves_panel, image_panel, number
 from ..player.player import Player
 from ..plot.silhouettes import silhouette
 from ..scene import Axis, Panel, Scene
@@ -36,74 +36,61 @@ def quality(X: Data, labels: ArrayLike, measure: str = "centroid") -> Figure:
     terms = np.linalg.norm(points - centres[clusters], axis=1) ** (1 if is_medoid else 2)
     xy, shown = stage.project(centres), terms > 0
     texts = [number(term) for term in terms[shown]]
-    below = Text(stage.xy[shown], texts, HIGHLIGHT, 17, offset=(0, -21), bold=True, halo=True)
-    marks = [
-        *spokes(stage, clusters, xy),
-        Points(stage.xy, clusters, stage.size),
-        *stars(xy, numbered=False),
-        stage.name_tags,
-        below,
-    ]
+    marks = [*spokes(stage, clusters, xy), *_starred(stage, clusters, xy)]
+    marks.append(_in_red(stage.xy[shown], texts))
     name, what = ("M", "distances") if is_medoid else ("W", "squared distances")
     title = f"{name} = {number(terms.sum(), 4)}"
     return Figure(stage.panel(marks, title), f"In red, the {what} to the {measure}s (stars).")
 
 
-def every_split(X: Data) -> Player:
+def _starred(stage: Stage, labels: Labels, xy: Matrix) -> list[Mark]:
+    return [*members(stage, labels), *stars(xy, numbered=False)]
+
+
+def _in_red(xy: Matrix, texts: list[str]) -> Text:
+    return Text(xy, texts, HIGHLIGHT, 17, offset=(0, -22), bold=True, halo=True)
+
+
+@stepped
+def every_split(X: Data) -> Iterator[Scene]:
     """All partitions of a few objects into two clusters, from the worst to the best."""
     stage = Stage.of(X)
     splits = [np.array((0, *rest)) for rest in product((0, 1), repeat=len(X) - 1) if any(rest)]
     splits.sort(key=lambda labels: -within_cluster_sum_of_squares(X, labels))
-    costs = np.array([within_cluster_sum_of_squares(X, labels) for labels in splits])
-    places = np.arange(1, len(splits) + 1)
-    bars = np.stack([np.c_[places - 0.4, 0 * costs], np.c_[places + 0.4, costs]], axis=1)
+    costs = [within_cluster_sum_of_squares(X, labels) for labels in splits]
+    bars = columns(np.arange(1, len(splits) + 1), costs, 0.8)
     x, y = Axis(0, len(splits) + 1, "partition", whole=True), Axis(0, 1.05 * costs[0])
     ranking = Panel([Boxes(bars, GREY, 0.5)], x, y, "W of every partition", share=0.8)
-
-    def scene(labels: Data, bar: Matrix) -> Scene:
+    for labels, bar in zip(splits, bars, strict=True):
         groups = " and ".join(stage.group(np.flatnonzero(labels == j)) for j in (0, 1))
         panels = [*quality(X, labels).panels, ranking.plus(Boxes([bar], HIGHLIGHT))]
-        return Scene(panels, f"{groups}: W = {number(bar[1, 1], 4)}.")
-
-    return Player([scene(labels, bar) for labels, bar in zip(splits, bars, strict=True)])
+        yield Scene(panels, f"{groups}: W = {number(bar[1, 1], 4)}.")
 
 
 def clusters(model: KMeans | KMedoids, X: Data, title: str = "", borders: bool = False) -> Figure:
     """What a model makes of X: its clusters and their centres."""
-    stage = Stage.of(X)
-    if borders:  # square, so that a row of them lines up
-        low, high = stage.xy.min(axis=0), stage.xy.max(axis=0)
-        reach = 0.56 * (high - low).max()
-        x, y = (Axis(middle - reach, middle + reach, ticks=()) for middle in (low + high) / 2)
-        stage = replace(stage, x=x, y=y)
+    stage = Stage.of(X).framed() if borders else Stage.of(X)
     xy = stage.project(np.asarray(model.fit(X).cluster_centers_))
-    marks = [
-        *cells(stage, xy) * borders,
-        *members(stage, model.labels_),
-        *stars(xy, numbered=False),
-    ]
+    marks = [*cells(stage, xy) * borders, *_starred(stage, model.labels_, xy)]
     return Figure(stage.panel(marks, title or f"Cost {number(model.inertia_)}"))
 
 
-def outlier(X: Matrix, places: Sequence[ArrayLike], k: int) -> Player:
+@stepped
+def outlier(X: Matrix, places: Sequence[ArrayLike], k: int) -> Iterator[Scene]:
     """k-means beside k-medoids, while one extra object moves away."""
     room = Stage.of(np.vstack([X, *places]))
-    width = room.x.stop - room.x.start
-    middle = (room.y.start + room.y.stop) / 2
-    y = Axis(middle - width / 10, middle + width / 10, ticks=())
-    scenes = []
+    y = Axis(room.y.middle - room.x.length / 10, room.y.middle + room.x.length / 10, ticks=())
     for place in places:
         stage = replace(room, xy=np.vstack([X, place]), y=y)
         panels, sizes = [], []
         for title, model in ("k-means", KMeans(k)), ("k-medoids", KMedoids(k)):
             order = np.argsort(np.asarray(model.fit(stage.xy).cluster_centers_)[:, 0])
             labels, xy = np.argsort(order)[model.labels_], np.asarray(model.cluster_centers_)[order]
-            marks = [*members(stage, labels), *stars(xy, numbered=False), rings(stage, [-1])]
+            marks = [*_starred(stage, labels, xy), rings(stage, [-1])]
             panels.append(replace(stage.panel(marks, title), share=1.45))
             sizes.append(f"{title} {' + '.join(map(str, np.bincount(labels)))}")
         caption = f"The outlier is at {number(stage.xy[-1, 0])}. Cluster sizes: {'; '.join(sizes)}."
-        scenes.append(Scene(panels, caption, columns=1))
-    return Player(scenes)
+        yield Scene(panels, caption, columns=1)
 
 
 def one_silhouette(X: Data, labels: ArrayLike, i: int) -> Figure:
@@ -161,28 +148,24 @@ def disputed_pairs(X: Data, classes: Data, labels: Data) -> Figure:
     disputed = [(i, j) for i, j in pairs if (classes[i] == classes[j]) != (labels[i] == labels[j])]
     marks = [Segments(stage.xy[np.array(disputed)], HIGHLIGHT, 2), *stage.objects(labels)]
     groups = (stage.group(np.flatnonzero(np.equal(classes, c))) for c in np.unique(classes))
-    return Figure(
-        stage.panel(marks, f"The classes are {' and '.join(groups)}"),
-        f"Colours are clusters. In red, the {len(disputed)} pairs in dispute.",
-    )
+    panel = stage.panel(marks, f"The classes are {' and '.join(groups)}")
+    return Figure(panel, f"Colours are clusters. In red, the {len(disputed)} pairs in dispute.")
 
 
 def hard_shapes(shapes: dict[str, tuple[Matrix, Labels]], models: dict[str, KMeans]) -> Figure:
     """A row of true groups, above what k-means makes of each."""
-    found = [
-        clusters(models[name], X, "k-means", True).panels[0] for name, (X, _) in shapes.items()
-    ]
-    true = [
-        replace(panel, marks=members(Stage.of(X), groups), title=name)
-        for panel, (name, (X, groups)) in zip(found, shapes.items(), strict=True)
-    ]
+    true, found = [], []
+    for name, (X, groups) in shapes.items():
+        found += clusters(models[name], X, "k-means", borders=True).panels
+        true.append(replace(found[-1], marks=members(Stage.of(X), groups), title=name))
     caption = "Above, the true groups. Below, the best of many starts, with the true k."
     return Figure(true + found, caption, columns=len(shapes))
 
 
-def repainted(photograph: Matrix, ks: Iterable[int]) -> Player:
+@stepped
+def repainted(photograph: Matrix, ks: Iterable[int]) -> Iterator[Scene]:
     """A photograph in k colours, with its palette, for each k."""
-    pixels, scenes = photograph.reshape(-1, 3), []
+    pixels = photograph.reshape(-1, 3)
     original = image_panel(photograph, f"{len(np.unique(pixels, axis=0)):,} colours")
     for k in ks:
         model = KMeans(k, n_init=1, tol=1e-4).fit(pixels)
@@ -194,17 +177,14 @@ def repainted(photograph: Matrix, ks: Iterable[int]) -> Player:
             f"{error:.0f} off, on a scale of 0 to 255."
         )
         panels = [original, painted, _palette(palette, np.bincount(labels))]
-        scenes.append(Scene(panels, caption, key=k == 8))
-    return Player(scenes)
+        yield Scene(panels, caption, key=k == 8)
 
 
 def _palette(colours: Matrix, counts: Indices) -> Panel:
     """Bands from dark to light, each as thick as its share of the pixels."""
     order = np.argsort(colours.sum(axis=1))
     bands = np.repeat(order, counts[order])[np.linspace(0, counts.sum() - 1, 150).astype(int)]
-    marks: list[Mark] = [Image(np.repeat(colours[bands][:, None], 50, axis=1))]
-    x, y = Axis(-0.5, 49.5, ticks=()), Axis(149.5, -0.5, ticks=())
-    return Panel(marks, x, y, "The centres", equal=True, share=0.5)
+    return replace(image_panel(np.repeat(colours[bands, None], 50, 1), "The centres"), share=0.5)
 
 
 def chances(X: Data, first: int) -> Figure:
@@ -214,19 +194,8 @@ def chances(X: Data, first: int) -> Figure:
     shares = squares / squares.sum()
     marks = [
         Points(stage.xy, GREY, 45 * np.sqrt(shares), opacity=0.3),
-        *stage.objects(),
-        *stars(stage.xy[[first]], numbered=False),
-        Text(
-            stage.xy,
-            [f"{share:.0%}" for share in shares],
-            HIGHLIGHT,
-            17,
-            offset=(0, -24),
-            bold=True,
-            halo=True,
-        ),
+        *_starred(stage, np.full(len(shares), GREY), stage.xy[[first]]),
+        _in_red(stage.xy, [f"{share:.0%}" for share in shares]),
     ]
-    listed = ", ".join(map(number, squares))
-    return Figure(
-        stage.panel(marks), f"Squared distances: {listed}. Total {number(squares.sum())}."
-    )
+    listed, total = ", ".join(map(number, squares)), number(squares.sum())
+    return Figure(stage.panel(marks), f"Squared distances: {listed}. Total {total}.")

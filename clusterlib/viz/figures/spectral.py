@@ -16,7 +16,7 @@ from ...metrics import adjusted_rand_score, clustering_accuracy
 from ...numerics.eigen import lowest_eigenpairs
 from ...spectral import SpectralClustering
 from .. import plot
-from ..figure import Figure
+from ..figure import Figure, stepped
 from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
 from ..panels import bars_panel, counted, curves_panel, image_panel, number
 from ..player.player import Player, slider
@@ -93,12 +93,12 @@ def gaussian_widths(X: Matrix, sigmas: Sequence[float]) -> Player:
     return slider("sigma", sigmas, picture)
 
 
-def stretches(X: Data, W: Graph, vectors: Mapping[str, Sequence[float]]) -> Player:
+@stepped
+def stretches(X: Data, W: Graph, vectors: Mapping[str, Sequence[float]]) -> Iterator[Scene]:
     """For each named vector f, what every edge adds to f'Lf."""
     stage, (pairs, weights) = Stage.of(X), edge_list(W)
     names = [stage.name(i) + stage.name(j) for i, j in pairs]
-
-    def scene(title: str, f: Vector) -> Scene:
+    for title, f in zip(vectors, np.array([*vectors.values()], dtype=float), strict=True):
         costs = weights * (f[pairs[:, 0]] - f[pairs[:, 1]]) ** 2
         lines = Segments(stage.xy[pairs], np.where(costs > 0, HIGHLIGHT, GREY), 2 + 3 * costs)
         graph = stage.panel([lines, *painted(stage, f)], title)
@@ -106,47 +106,34 @@ def stretches(X: Data, W: Graph, vectors: Mapping[str, Sequence[float]]) -> Play
         bars = bars_panel(by_edge, "Cost of each edge", colour=HIGHLIGHT, largest=1)
         total = f"f′Lf = {number(costs.sum())}"
         caption = f"{title}: {counted(np.count_nonzero(costs), 'edge')} stretched, and {total}."
-        return Scene([graph, replace(bars, share=0.6)], caption, key=True)
-
-    return Player([scene(title, np.asarray(f, dtype=float)) for title, f in vectors.items()])
+        yield Scene([graph, replace(bars, share=0.6)], caption, key=True)
 
 
-def growing_radius(X: Data, radii: Sequence[float]) -> Player:
+@stepped
+def growing_radius(X: Data, radii: Sequence[float]) -> Iterator[Scene]:
     """The components of the epsilon graph, beside its eigenvalues, as the radius grows."""
-
-    def scene(radius: float) -> Scene:
+    for radius in radii:
         W = similarity_graph(X, "epsilon", "binary", epsilon=radius)
         pieces, title = components(W), f"ε = {radius:g}"
         count = int(pieces.max()) + 1
-        values = plot.spectrum(
-            W, title="Eigenvalues of L", laplacian="unnormalized", n_clusters=count
-        )
-        panels = [
-            *plot.graph(X, W, pieces, title).panels,
-            replace(values.panels[0], y=Axis(-0.5, 6.5)),
-        ]
+        (lowest,) = plot.spectrum(W, laplacian="unnormalized", n_clusters=count).panels
+        values = replace(lowest, y=Axis(-0.5, 6.5), title="Eigenvalues of L")
+        panels = [*plot.graph(X, W, pieces, title).panels, values]
         caption = f"{counted(count, 'component')}, and {counted(count, 'eigenvalue')} 0 (red)."
-        return Scene(panels, caption, key=count > 1)
-
-    return Player(map(scene, radii))
+        yield Scene(panels, caption, key=count > 1)
 
 
-def ranked_splits(X: Data, W: Graph, splits: Sequence[Sequence[int]]) -> Player:
+@stepped
+def ranked_splits(X: Data, W: Graph, splits: Sequence[Sequence[int]]) -> Iterator[Scene]:
     """Each split with its RatioCut, from the dearest to the cheapest."""
     ranked = sorted(splits, key=lambda labels: -ratio_cut(W, labels))
-    costs = [ratio_cut(W, labels) for labels in ranked]
-
-    def scene(place: int) -> Scene:
-        labels, cost = ranked[place], costs[place]
+    places, costs = range(1, len(ranked) + 1), [ratio_cut(W, labels) for labels in ranked]
+    for place, (labels, cost) in enumerate(zip(ranked, costs, strict=True)):
         cut, sizes = number(float(labels @ laplacian(W) @ labels)), np.bincount(labels)
-        curve = curves_panel(
-            range(1, len(costs) + 1), costs, "RatioCut", "split", highlight=place, from_zero=True
-        )
+        curve = curves_panel(places, costs, "RatioCut", "split", highlight=place, from_zero=True)
         caption = f"RatioCut = {cut}/{sizes[0]} + {cut}/{sizes[1]} = {number(cost)}."
         panels = [*gallery([plot.graph(X, W, labels, f"Split {place + 1}")]).panels, curve]
-        return Scene(panels, caption, key=place in (0, len(costs) // 2, len(costs) - 1))
-
-    return Player(map(scene, range(len(ranked))))
+        yield Scene(panels, caption, key=place in (0, len(costs) // 2, len(costs) - 1))
 
 
 def recipe(X: Data, model: SpectralClustering) -> Figure:
@@ -162,7 +149,10 @@ def recipe(X: Data, model: SpectralClustering) -> Figure:
     return gallery(steps, "Each ring is a chain in the graph, but a clump in the embedding.")
 
 
-def settling(X: Data, W: Graph, vectors: Iterator[Vector], rounds: Sequence[int]) -> Player:
+@stepped
+def settling(
+    X: Data, W: Graph, vectors: Iterator[Vector], rounds: Sequence[int]
+) -> Iterator[Scene]:
     """The given rounds of a loop that lowers f'Lf, above the second eigenvalue as a floor."""
     stage, L = Stage.of(X), laplacian(W)
     lines, floor = edges(stage.xy, W), lowest_eigenpairs(L, 2).values[1]
@@ -170,8 +160,7 @@ def settling(X: Data, W: Graph, vectors: Iterator[Vector], rounds: Sequence[int]
     costs = np.array([f @ L @ f for f in shown])
     ticks = [(place, f"{t:,}") for place, t in enumerate(rounds)][::2]
     powers = [(power, f"{10.0**power:g}") for power in range(-6, 3)]
-
-    def scene(place: int) -> Scene:
+    for place in range(len(rounds)):
         curve = curves_panel(range(len(rounds)), np.log10(costs), "Cost f′Lf", upto=place + 1)
         y = Axis.around(np.log10([floor, *costs]), pad=0.15)
         y = replace(y, ticks=[tick for tick in powers if y.start < tick[0] < y.stop])
@@ -183,19 +172,17 @@ def settling(X: Data, W: Graph, vectors: Iterator[Vector], rounds: Sequence[int]
             f"Blue is above 0, orange below. f′Lf = {number(costs[place])}, and the second "
             f"eigenvalue of L is {number(floor)}."
         )
-        return Scene([graph, curve.plus(Curve(level, HIGHLIGHT, dashed=True), tag)], caption)
-
-    return Player(map(scene, range(len(rounds))))
+        yield Scene([graph, curve.plus(Curve(level, HIGHLIGHT, dashed=True), tag)], caption)
 
 
 def outcome(X: Data, y: Labels, title: str = "", **options: object) -> Figure:
     """The graph and clusters of a SpectralClustering, titled with their score against y."""
     model = SpectralClustering(int(y.max()) + 1).set_params(**options).fit(X)
     score = f"ARI {round(adjusted_rand_score(y, model.labels_), 2) + 0.0:.2f}"
-    W = None if model.graph == "complete" else model.affinity_matrix_
     title = f"{title}: {score}" if title else score
-    labels = model.labels_
-    return plot.scatter(X, labels, title) if W is None else plot.graph(X, W, labels, title)
+    if model.graph == "complete":
+        return plot.scatter(X, model.labels_, title)
+    return plot.graph(X, model.affinity_matrix_, model.labels_, title)
 
 
 def neighbour_counts(X: Matrix, y: Labels, counts: Sequence[int]) -> Player:
@@ -259,12 +246,9 @@ def regions(picture: Matrix, labels: Labels, title: str) -> Figure:
 def mean_digits(pixels: Matrix, labels: Labels, digits: Labels) -> Figure:
     """Each cluster's mean picture, titled with its commonest digit and that digit's share."""
     counts = np.array([np.bincount(digits[labels == each], minlength=10) for each in range(10)])
-    panels = [
-        image_panel(
-            pixels[labels == each].mean(axis=0).reshape(16, 15),
-            f"{counts[each].max() / counts[each].sum():.0%} are {counts[each].argmax()}",
-        )
-        for each in np.argsort(counts.argmax(axis=1), kind="stable")
-    ]
+    panels = []
+    for each in np.argsort(counts.argmax(axis=1), kind="stable"):
+        title = f"{counts[each].max() / counts[each].sum():.0%} are {counts[each].argmax()}"
+        panels.append(image_panel(pixels[labels == each].mean(axis=0).reshape(16, 15), title))
     accuracy = clustering_accuracy(digits, labels)
     return Figure(panels, f"Each cluster's mean picture. The accuracy is {accuracy:.0%}.", 5)

@@ -61,7 +61,7 @@ def dendrogram(
     if groups is not None:
         marks = [picture.branches(INK), _leaves(picture, leaf, groups), *marks[2:]]
     if picture.n <= 8:
-        marks.append(picture.height_tags(range(picture.n - 1)))
+        marks.append(picture.height_tags())
     panel = picture.panel(marks, title=title)
     x = replace(panel.x, ticks=sorted(zip(picture.xy[:, 0], texts, strict=False)))
     objects = Objects(picture.xy[leaf], named or None, groups.values if groups else {})

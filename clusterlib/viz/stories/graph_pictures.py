@@ -12,8 +12,8 @@ from scipy.spatial.distance import cdist
 from ...core.arrays import Graph, Indices, Matrix, Vector
 from ...graphs import symmetrised
 from ...numerics.euclidean import dense
-from ..marks import CIRCLE, GREY, HIGHLIGHT, INK, Cells, Mark, Points, Segments, Text
-from ..panels import MOST_NUMBERS, matrix_panel, number
+from ..marks import CIRCLE, GREY, HIGHLIGHT, INK, Mark, Points, Segments, Text
+from ..panels import MOST_NUMBERS, image_panel, matrix_panel, number
 from ..scene import Axis, Panel
 from ..stage import Stage
 
@@ -55,8 +55,7 @@ def blocks_panel(M: Graph, labels: ArrayLike, title: str = "") -> Panel:
     averaging = coo_array((1 / np.bincount(block)[block], (block, np.arange(n)))).tocsr()
     means = averaging @ (M @ averaging.T.toarray())
     darkest = np.quantile(np.abs(means[means != 0]), 0.7) if means.any() else None
-    x, y = Axis(-0.5, size - 0.5, ticks=()), Axis(size - 0.5, -0.5, ticks=())
-    return Panel([Cells(means, darkest)], x, y, title, equal=True)
+    return image_panel(means, title, darkest)
 
 
 def graph_matrix_panel(M: Graph, stage: Stage, places: ArrayLike, title: str) -> Panel:
@@ -86,15 +85,13 @@ def painted(stage: Stage, f: Vector) -> list[Mark]:
     """A number on each vertex: blue if positive, orange if negative, larger if far from 0."""
     strength = np.abs(f) / (np.abs(f).max() or 1)
     colours = np.where(strength < 1e-6, GREY, np.where(f > 0, POSITIVE, NEGATIVE))
-    few = len(f) <= MOST_NUMBERS
     sizes = stage.size * (0.4 + 1.1 * np.sqrt(strength))
-    texts = [number(value, 2) for value in (f * (colours != GREY))[: len(f) * few]]
     marks: list[Mark] = [Points(stage.xy, colours, sizes, CIRCLE), stage.name_tags]
-    heights = stage.xy[: len(texts), 1]
-    high = heights > np.median(stage.xy[:, 1])  # edges run inwards, so numbers go outwards
-    for side, offset in (high, (-16, 25)), (~high, (0, -24)):
-        shown = [texts[i] for i in np.flatnonzero(side)]
-        marks.append(Text(stage.xy[: len(texts)][side], shown, size=17, offset=offset, halo=True))
+    if len(f) <= MOST_NUMBERS:
+        texts = [number(value, 2) for value in f * (colours != GREY)]
+        high = stage.xy[:, 1:] > np.median(stage.xy[:, 1])  # edges run inwards, numbers outwards
+        offsets = np.where(high, (-16, 25), (0, -24))
+        marks.append(Text(stage.xy, texts, size=17, offset=offsets, halo=True))
     return marks
 
 

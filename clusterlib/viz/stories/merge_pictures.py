@@ -19,6 +19,7 @@ from ..panels import matrix_panel
 from ..render.text import shortened
 from ..scene import Objects, Panel
 from ..stage import Stage
+from .density import circle
 from .merge_log import WHOLE_MATRIX, Note, take_notes
 
 MOST_LINKS = 60  # lines drawn between two clusters
@@ -55,20 +56,20 @@ class Pictures:
         colours = self.colours(made)
         marks = [*self._patches(made), *self._trails(made, colours)]
         if not about_to_merge:
-            return self._scatter([*marks, *self.stage.objects(colours)])
+            return self.scatter([*marks, *self.stage.objects(colours)])
         pair = self.notes[made].pair
         merging = self.tree.parent[self.tree.homes(made)] == self.tree.n + made
         opacity = np.where(merging, 1, 0.4) if self.tree.n > WHOLE_MATRIX else 1
         points, names = self.stage.objects(colours, opacity)
         links, ends = self._deciding(*pair)
-        return self._scatter([*marks, links, points, ends, names])
+        return self.scatter([*marks, links, points, ends, names])
 
     def cut(self, k: int, height: float | None = None) -> list[Panel]:
         """The objects and the tree, cut into k clusters."""
         made = self.tree.n - k
         colours = self.tree.colour[self.tree.homes(made)]
         marks = [*self._patches(made), *self._trails(made, colours), *self.stage.objects(colours)]
-        return [self._scatter(marks), self.tree_panel(self.tree.cut(k, height))]
+        return [self.scatter(marks), self.tree_panel(self.tree.cut(k, height))]
 
     def matrix(self, made: int, highlight: Sequence[tuple[int, int]] = ()) -> Panel:
         """The distances between the clusters, whose markers stand on the diagonal."""
@@ -93,7 +94,7 @@ class Pictures:
         marks = self.tree.grown(made, self.colours(made))
         if about_to_merge:
             marks.insert(1, Curve(self.tree.corners[made], HIGHLIGHT, 3))
-            marks.append(self.tree.height_tags([made], HIGHLIGHT))
+            marks.append(self.tree.height_tags(made, made + 1, HIGHLIGHT))
         return self.tree_panel(marks)
 
     def tree_panel(self, marks: Sequence[Mark]) -> Panel:
@@ -118,7 +119,7 @@ class Pictures:
         row[clusters] = np.arange(len(clusters))
         return row[self.tree.homes(made)]
 
-    def _scatter(self, marks: Sequence[Mark]) -> Panel:
+    def scatter(self, marks: Sequence[Mark]) -> Panel:
         return replace(self.stage.panel(marks, "Objects"), share=1.25)
 
     def _deciding(self, a: int, b: int) -> tuple[Segments, Points]:
@@ -143,11 +144,9 @@ class Pictures:
     def _centres(self) -> Matrix:
         """Every cluster's mean; for median linkage, the midpoint of its two parts."""
         centres = (self.stage.xy @ (1, 1j)).tolist()
-        size = np.ones_like(self.tree.size) if self.linkage == "median" else self.tree.size
-        for (a, b), (m, n) in zip(
-            self.tree.pairs.tolist(), size[self.tree.pairs].tolist(), strict=True
-        ):
-            centres.append((m * centres[a] + n * centres[b]) / (m + n))
+        size = [1] * len(self.tree.size) if self.linkage == "median" else self.tree.size.tolist()
+        for a, b in self.tree.pairs.tolist():
+            centres.append((size[a] * centres[a] + size[b] * centres[b]) / (size[a] + size[b]))
         return np.c_[np.real(centres), np.imag(centres)]
 
     @cached_property
@@ -183,9 +182,7 @@ class Pictures:
 def patch(stage: Stage, members: Indices, colour: int, margin: float = 0.05) -> Curve:
     """A rounded area behind these objects. `margin` is a share of the picture's width."""
     radius, origin = margin * stage.x.length, stage.xy[0]
-    turn = np.linspace(0, 2 * np.pi, 24, endpoint=False)
-    ring = np.c_[np.cos(turn), np.sin(turn)]
-    around = ((stage.xy[members, None] - origin) / radius + ring).reshape(-1, 2)
+    around = ((stage.xy[members, None] - origin) / radius + circle(24)[:-1]).reshape(-1, 2)
     return Curve(origin + radius * around[ConvexHull(around).vertices], colour, 0, fill=0.18)
 
 

@@ -12,7 +12,7 @@ from ...projections.pca import PCA, Centre, Component
 from ...projections.tsne import TSNE, Map, closeness
 from ..marks import GREY, HIGHLIGHT, INK, STAR, Mark, Points, Segments, Text
 from ..panels import bars_panel, curves_panel, matrix_panel, number
-from ..scene import Axis, Choice, Panel, Question, Scene, frame_around
+from ..scene import Axis, Choice, Panel, Question, Scene
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 
@@ -129,9 +129,9 @@ def tell_tsne(model: TSNE, X: Data, options: Options, colours: ArrayLike = 0) ->
     few = len(stage.xy) <= MOST_IN_A_TABLE
     names = [stage.name(i) for i in range(len(stage.xy))]
     for index, step in enumerate(steps):
-        panels = [map_panel(stage, step.Y, colours, f"The map at move {step.moves:,}")]
-        if few:
-            panels[0] = replace(panels[0], marks=[*_forces(step), *panels[0].marks])
+        moved = replace(stage, xy=_flat(step.Y)).framed()
+        marks = [*(_forces(step) if few else []), *moved.objects(colours)]
+        panels = [moved.panel(marks, f"The map at move {step.moves:,}")]
         if few and not (options.code or options.compact):
             tables = {"P: in the data (%)": step.P, "Q: on the map (%)": step.Q}
             panels += [
@@ -144,11 +144,6 @@ def tell_tsne(model: TSNE, X: Data, options: Options, colours: ArrayLike = 0) ->
         if options.predict and few and index == 0:
             yield Scene(panels, _caption(step, False), _strongest_pull(step, names))
         yield Scene(panels, _caption(step, few), step=step, key=step is steps[-1])
-
-
-def map_panel(stage: Stage, Y: Matrix, colours: ArrayLike, title: str) -> Panel:
-    """A map, zoomed to fill the picture. Its units mean nothing, so there are no ticks."""
-    return placed(stage, _flat(Y), colours, *frame_around(_flat(Y)), title)
 
 
 def _flat(Y: Matrix) -> Matrix:
