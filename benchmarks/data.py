@@ -67,6 +67,7 @@ def _file_jobs(folder: Path, rng: np.random.Generator) -> Iterator[Job]:
         "17 digits": digits,
         "5% empty": plain.mask(rng.random(plain.shape) < 0.05),
         "3 of text": plain.iloc[:, :7].assign(**texts),
+        "padded ids": plain.iloc[:, 1:].assign(id=plain.index.map("{:06}".format)),
     }.items():
         table.to_csv(path := folder / f"{kind}.csv", index=False)
         read, peer = partial(cl.read_table, path), partial(pd.read_csv, path)

@@ -35,6 +35,7 @@ def read(tmp_path):
         (",", "1,2.5,3", "1,nA,3", np.nan),
         (",", "1,2.5,3", "1,2.5,3,,", 2.5),
         (",", "1,x,3", '1,"two\n\nlines",3', "two\n\nlines"),
+        (",", '"1,05",2,3', '"1,05",007,3', "007"),
         (";", "1;2,5;3", "1;1.250;3", 1250),
         (";", "1;1.250;3", "1;1.250;0,5", 1250),
         (";", "1;1.250;3", "1;1.25;3", 1.25),
@@ -67,6 +68,12 @@ def test_one_odd_cell_keeps_its_value(read, sep, usual, deep, expected):
 def test_one_doubtful_row_is_named(read, sep, usual, deep, cause):
     with pytest.raises(ValueError, match=cause):
         read(usual, deep, sep)
+
+
+def test_a_first_row_that_is_too_wide_shifts_no_column(tmp_path):
+    (path := tmp_path / "a.csv").write_text("a,b\n1,2,3\n" + "4,5\n" * ROWS)
+    with pytest.raises(ValueError, match=r"Line 2 .* has 3 cell"):
+        cl.read_table(path, header=True)
 
 
 def test_lines_are_counted_past_a_cell_with_a_line_break(tmp_path):

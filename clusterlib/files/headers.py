@@ -1,7 +1,6 @@
 """Tells a table's title, header and body apart. When in doubt it asks, so that no row is lost."""
 
 import re
-from collections.abc import Sequence
 from itertools import pairwise, takewhile
 from statistics import multimode
 
@@ -9,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.id_columns import ID_COLUMN
-from .grid import SAMPLE, SPACES, Row, columns_of, skipping, spread
 from .numerals import MISSING, Column, Spelling, is_number, is_quantity
+from .records import SAMPLE, SPACES, Records, Row, columns_of, skipping
 
 YEAR = re.compile(r"(18|19|20)\d\d")
 TOTAL = re.compile(r"(?i)((grand )?totals?|totaal|gesamt|合计|总计):?$")
@@ -20,10 +19,10 @@ FOOT = re.compile(
 )
 
 
-def split_header(rows: Sequence[Row], spelling: Spelling) -> tuple[Row | None, Sequence[Row]]:
+def split_header(rows: Records, spelling: Spelling) -> tuple[Row | None, Records]:
     """The row of column names, if there is one, and the rows of data."""
     sample = list(rows[:SAMPLE])
-    columns = [Column(cells, spelling) for cells in columns_of(sample[len(sample) // 2 :])]
+    columns = columns_of(sample[len(sample) // 2 :], spelling)
     filled = sum(bool(column.marks) for column in columns)
     numeric = [j for j, column in enumerate(columns) if column.mostly(is_quantity)]
 
@@ -91,11 +90,9 @@ def _is_series(cells: list[str]) -> bool:
     return len(steps) == 1 and min(steps) > 0
 
 
-def check_rows(
-    header: Row | None, body: Sequence[Row], columns: list[Column], sep: str | None
-) -> None:
+def check_rows(header: Row | None, body: Records, columns: list[Column], sep: str | None) -> None:
     """Refuse rows that are no objects, and one whose cells may have slid into other columns."""
-    width = max(multimode(len(row.cells) for row in ([header] if header else spread(body))))
+    width = max(multimode(len(row.cells) for row in ([header] if header else body.spread())))
 
     def is_footnote(row: Row) -> bool:
         name = next(filter(None, row.cells))

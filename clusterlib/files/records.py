@@ -1,28 +1,51 @@
-"""The rows of a text file. pandas reads the columns; a row is split only to be looked at."""
+"""A table as lines of CSV, whatever file it came from. pandas reads it column by column."""
 
 import csv
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 from io import BytesIO
-from typing import Any
+from itertools import zip_longest
+from random import Random
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from .grid import Row, columns_of, spread
-from .numerals import Column, Spelling, forms_of, marks_shown
+from ..core.memory import check_memory
+from .numerals import MISSING, Column, Spelling, marks_shown
 
+SAMPLE = 200  # rows, from which the layout is worked out
+SPACES = " "  # as a separator: any run of spaces and tabs
 EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}  # now the default
-USUAL_MISSING = {"", "NA", "NaN", "?", "-"}  # others that the sample lacks only cost time
+USUAL_MISSING = {*MISSING, "NA", "N/A", "NaN", "NULL", "#N/A"}  # others only cost time
 reader = partial(csv.reader, skipinitialspace=True)
+
+
+class Row(NamedTuple):
+    line: int  # from 1, as an editor or a spreadsheet counts
+    cells: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Line {self.line} ({', '.join(self.cells[:6])})"
+
+
+def skipping(rows: Iterable[Row]) -> str:
+    return f"skip={sorted(row.line for row in rows)}"
 
 
 @dataclass
 class Records(Sequence):
+    """Rows, each of which is split only when it is looked at."""
+
     texts: list[str]
     lines: Sequence[int]
     sep: str
+
+    @classmethod
+    def of(cls, rows: Iterable[Row], sep: str = ",") -> "Records":
+        texts = {n: sep.join('"' + c.replace('"', '""') + '"' for c in cells) for n, cells in rows}
+        return cls(list(texts.values()), list(texts), sep)
 
     def __len__(self) -> int:
         return len(self.texts)
@@ -35,67 +58,67 @@ class Records(Sequence):
             raise ValueError(f"Line {self.lines[at]} has a stray quotation mark. Remove it.")
         return Row(self.lines[at], tuple(map(str.strip, cells)))
 
-
-def read_columns(rows: Records, spelling: Spelling, decimal: str | None) -> list[Column]:
-    try:
-        return _columns(rows, spread(rows), spelling, decimal)
-    except pd.errors.ParserError:  # a row is wider than those of the sample
-        widest = max(rows, key=lambda row: len(row.cells))
-        return _columns(rows, [*spread(rows), widest], spelling, decimal)
+    def spread(self) -> list[Row]:
+        """A sample. Not at equal steps, which could meet only one of a logger's channels."""
+        drawn = Random(0).sample(range(len(self)), min(len(self), SAMPLE))
+        return [self[i] for i in sorted({0, *drawn})]
 
 
-def _columns(rows: Records, sample: list[Row], known: Spelling, mark: str | None) -> list[Column]:
-    """Numbers never become text here, so they are judged by the sample and some telling rows."""
-    columns = [Column(cells, known) for cells in columns_of(sample, len(rows))]
-    mark = mark or min(marks_shown(columns), default=".")
-    sep, data = rows.sep, "\n".join(["", *rows.texts]).encode()
+def columns_of(
+    rows: list[Row], spelling: Spelling, width: int = 0, out_of: int = 0
+) -> list[Column]:
+    """At least so many, with short rows filled up. If the rows are a sample, the whole must fit."""
+    width = max(width, *(len(row.cells) for row in rows))
+    check_memory(8 * (out_of or len(rows)) * width, f"Its {width:,} columns", "Delete stray cells.")
+    columns = zip_longest([""] * width, *(row.cells for row in rows), fillvalue="")
+    return [Column(cells[1:], spelling) for cells in columns]
+
+
+def read_columns(rows: Records, known: Spelling, decimal: str | None, width: int) -> list[Column]:
+    """The sample tells pandas what to expect. A column whose numbers may hide something is text."""
+    columns = columns_of(rows.spread(), known, width, len(rows))
+    shown = {decimal} if decimal else marks_shown(columns)
+    sep, mark, data = rows.sep, min(shown, default="."), "\n".join(["", *rows.texts]).encode()
     layout = {"sep": sep, "names": range(len(columns)), "skipinitialspace": b" " in data}
     read = partial(pd.read_csv, **layout, **EXACT, keep_default_na=False, low_memory=False)
-    numeric = [j for j, column in enumerate(columns) if column.marks and column.is_numeric]
-    missing = [*known.missing, *USUAL_MISSING.union(*(columns[j].missing for j in numeric))]
-    blanks = dict.fromkeys(numeric, missing)
-    texts = dict.fromkeys(set(range(len(columns))) - set(numeric), object)
-    table = read(BytesIO(data), dtype=texts, decimal=mark, na_values=blanks)
+    texts = {j: object for j, c in enumerate(columns) if not (c.marks and c.is_numeric)}
+    gaps = {j: [*known.missing, *USUAL_MISSING] for j in range(len(columns)) if j not in texts}
+    try:
+        table = read(BytesIO(data), dtype=texts, decimal=mark, na_values=gaps)
+    except pd.errors.ParserError:  # a row is wider than those of the sample
+        if (widest := max(len(row.cells) for row in rows)) <= len(columns):
+            raise
+        return read_columns(rows, known, decimal, widest)
     if len(table) != len(rows):
         raise ValueError("A quotation runs on over several lines. Close or remove its mark.")
-    numbers = {j: each.to_numpy() for j in numeric if (each := table[j]).dtype.kind in "if"}
+    in_texts = sum(_count_codes("\n".join(["", *table[j].tolist()]).encode()) for j in texts)
+    has_codes = _count_codes(data, sep, sep == mark) != in_texts
+    is_settled = decimal or (mark != sep and (shown == {mark} or sep == ","))
     all_as_text = cache(lambda: read(BytesIO(data), dtype=object))
 
     def cells(j: int) -> list[str]:
         return list(map(str.strip, (table if j in texts else all_as_text())[j].tolist()))
 
     for j, column in enumerate(columns):
-        if j not in numbers:
-            is_text = not column.is_numeric and 2 * column.count(column.marks) > len(sample)
-            columns[j] = Column(column.examples if is_text else cells(j), known, partial(cells, j))
-    telling = {np.isnan(each).argmax() for each in numbers.values()}
-    # Where the numbers may hold a code or the mark is in doubt, it takes a row for each form.
-    shown = marks_shown(columns) or ({"."} if sep == "," or mark.encode() not in data else set())
-    is_in_doubt = shown != {mark} or mark == sep
-    if numbers and (is_in_doubt or _may_hold_codes(data, sep, numbers, table[list(texts)])):
-        forms = read(BytesIO(forms_of(data)), dtype=object)
-        telling.update(*(forms[j][table[j].notna()].drop_duplicates().index for j in numbers))
-    examples = columns_of([*sample, *(rows[i] for i in sorted(telling))])
-    for j in numbers:
-        columns[j] = Column(examples[j], known, partial(cells, j), numbers[j])
+        kind = "" if has_codes else table[j].dtype.kind
+        is_clear = is_settled or column.certain_marks == {mark} or mark.encode() not in data
+        is_read = kind == "i" or (kind == "f" and is_clear)
+        is_filled = 2 * sum(form in column.marks for form in column.forms) > len(column.forms)
+        if is_read and not (abs(values := table[j].to_numpy()) >= 1e15).any():  # 16 digits
+            column.values = values
+        elif column.is_numeric or not is_filled:
+            columns[j] = Column(cells(j), known)
+        columns[j].read = partial(cells, j)
     return columns
 
 
-def _may_hold_codes(data: bytes, sep: str, numbers: dict, texts: pd.DataFrame) -> bool:
-    """Whether some number has 16 digits, or more cells start like a code than the texts explain."""
-    if starts := _code_starts(data, sep):
-        joined = ("\n".join(["", *texts[j].tolist()]).encode() for j in texts)
-        starts -= sum(_code_starts(text, sep) for text in joined)
-    return starts != 0 or any((abs(each) >= 1e15).any() for each in numbers.values())
-
-
-def _code_starts(text: bytes, sep: str) -> int:
-    """How many cells or words start as 01 or +1 does. Pieces that fit the cache go faster."""
-    found = 0
-    for start in range(0, len(text), 2**16):
-        signs = np.frombuffer(text[start : start + 2**16 + 2], np.uint8)
-        before, first, second = signs[:-2], signs[1:-1], signs[2:]
-        is_start = (before <= ord('"')) | (before == ord(sep))  # or a space, tab or line break
-        is_sign = (first == ord("0")) | (first == ord("+"))
-        found += int(np.count_nonzero(is_start & is_sign & (second - ord("0") < 10)))
-    return found
+def _count_codes(text: bytes, sep: str = "\n", is_also_decimal: bool = False) -> int:
+    """How many cells or words start as 01 or +1 does."""
+    signs = np.frombuffer(text, np.uint8)
+    before, first, second = signs[:-2], signs[1:-1], signs[2:]
+    is_start = before == ord(sep)
+    if is_also_decimal:  # between quotation marks
+        is_start &= ~np.logical_xor.accumulate(before == ord('"'))
+    is_start |= before <= ord('"')  # or a space, tab or line break
+    is_start &= (first == ord("0")) | (first == ord("+"))
+    return int(np.count_nonzero(is_start & (second - ord("0") < 10)))

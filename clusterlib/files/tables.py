@@ -3,7 +3,6 @@
 import csv
 import re
 from collections.abc import Collection, Hashable, Sequence
-from itertools import compress
 from os import PathLike
 from pathlib import Path
 
@@ -13,16 +12,15 @@ from scipy.io import arff
 from ..core.id_columns import ID_COLUMN, NUMBERING
 from ..core.inputs import unit_of
 from ..core.parameters import check_choice
-from .grid import SAMPLE, SPACES, Row, columns_of, skipping, spread
 from .headers import check_rows, split_header
 from .numerals import OTHER, Column, Spelling, decimal_marks, is_quantity, marks_shown
-from .records import Records, read_columns
+from .records import SPACES, Records, Row, read_columns, skipping
 from .text_files import text_rows
-from .workbooks import Typed, workbook_rows
+from .workbooks import workbook_rows
 
 Columns = dict[Hashable, Column]
 NAMES = re.compile(r"(?i)^(name|naam|nom|nombre|姓名|名称)$")
-WHOLE = re.compile(r"\d+([.,]0)?")  # pandas and R may write the id 7 as 7.0
+WHOLE = re.compile(r"(0|[1-9]\d{0,17})([.,]0)?")  # pandas and R may write the id 7 as 7.0
 QUANTITY = re.compile(r"[€$£¥].*\d|.*\d\s*[%€]|[-\d.,]+ \S+|-?\d+[.,](?!0$)\d\S*")  # no name
 ESCAPED = re.compile(r"'\s*[-=+@＝＋－＠]")
 ELSEWHERE = dict.fromkeys([".xls", ".ods", ".numbers"], "Save it as .xlsx or .csv first.")
@@ -65,25 +63,29 @@ def read_table(
         if suffix == ".arff":
             return _arff(path, encoding)
         if suffix in (".xlsx", ".xlsm"):
-            rows, sep = workbook_rows(path, sheet, skip), None
+            (rows, typed), sep = workbook_rows(path, sheet, skip), None
         else:
-            rows, sep = text_rows(path, encoding, sep, decimal, skip)
+            (rows, sep), typed = text_rows(path, encoding, sep, decimal, skip), {}
         top, body = (rows[0], rows[1:]) if header and rows else (None, rows)
         if header is None and rows:
             top, body = split_header(rows, spelling)
         if not body:
             raise ValueError("It holds no rows of data.")
-        columns = _columns(top, body, sep, spelling, decimal)
-        names = _id_column(columns, id_column, text_columns)
-        index = None if names is None else _index(names, columns.pop(names))
+        found = read_columns(body, spelling, decimal, len(top.cells) if top else 0)
+        for j, column in enumerate(found):
+            column.typed = typed.get(j, {})
+        columns = _named(found, top, body, sep)
+        index = _take_index(columns, id_column, text_columns)
         numeric = {n: c for n, c in columns.items() if c.is_numeric and n not in text_columns}
         _check_no_words(numeric, body, spelling, text_columns)
         marks = dict.fromkeys(numeric, decimal) if decimal else _decimal_marks(numeric, sep)
     except (ValueError, csv.Error, arff.ArffError, NotImplementedError) as error:
         cause = str(error).replace("skip=[", "skip=[" + "".join(f"{line}, " for line in skip))
         raise ValueError(f"Cannot read {path.name}. {cause}") from None
-    texts = {n: _values(column, numeric) for n, column in columns.items() if n not in marks}
-    return pd.DataFrame({n: texts.get(n) or columns[n].numbers(marks[n]) for n in columns}, index)
+    values = {
+        n: c.numbers(marks[n]) if n in marks else _texts(c, numeric) for n, c in columns.items()
+    }
+    return pd.DataFrame(values, index)
 
 
 def _arff(path: Path, encoding: str) -> pd.DataFrame:
@@ -92,13 +94,13 @@ def _arff(path: Path, encoding: str) -> pd.DataFrame:
     return cells.map(lambda c: (None if c == b"?" else c.decode()) if isinstance(c, bytes) else c)
 
 
-def _values(column: Column, numeric: Columns) -> list:
+def _texts(column: Column, numeric: Columns) -> list:
     cells = _unescaped(column.cells)
-    if {"", "NA"}.isdisjoint(cells) and Typed not in map(type, column.examples):
+    if {"", "NA", *column.typed}.isdisjoint(cells):
         return list(cells)
     is_gap = "NA" in cells and any("NA" in numbers.cells for numbers in numeric.values())
     empty = {"", "NA"} if is_gap else {""}  # or else it may be Namibia
-    return [None if cell in empty else getattr(cell, "value", cell) for cell in cells]
+    return [None if cell in empty else column.typed.get(cell, cell) for cell in cells]
 
 
 def _unescaped(cells: Sequence[str]) -> Sequence[str]:
@@ -117,23 +119,16 @@ def _check_options(header: object, sep: object, decimal: object, lists: dict) ->
             raise TypeError(f"{name} is a list: pass {name}=[{value!r}].")
 
 
-def _columns(
-    header: Row | None, body: Sequence[Row], sep: str | None, known: Spelling, decimal: str | None
-) -> Columns:
+def _named(found: list[Column], header: Row | None, body: Records, sep: str | None) -> Columns:
     """The columns by name, without those that only stray separators made."""
-    if isinstance(body, Records) and len(body) > SAMPLE and body.sep.isascii():  # as pandas needs
-        found = read_columns(body, known, decimal)
-    else:
-        found = [Column(cells, known) for cells in columns_of(body)]
     if header and sep in (SPACES, "\t") and len(found) == len(header.cells) + 1:
-        ends = [row.cells[len(header.cells) :] for row in spread(body)]
+        ends = [row.cells[len(header.cells) :] for row in body.spread()]
         if all(ends) and 2 * ends.count(("",)) < len(ends):
             header = Row(header.line, ("", *header.cells))  # R writes no name above the row names
     check_rows(header, body, found, sep)
     if header is None:
         return dict(enumerate(column for column in found if any(column.examples)))
     columns: Columns = {}
-    found += [Column([""] * len(body), known) for _ in header.cells[len(found) :]]
     for name, column in zip(header.cells, found, strict=False):  # any further columns are empty
         if name or any(column.examples):
             name = " ".join(name.split()) or f"Unnamed: {len(columns)}"
@@ -143,50 +138,41 @@ def _columns(
     return columns
 
 
-def _id_column(columns: Columns, chosen: Hashable, text_columns: Collection[Hashable]) -> Hashable:
-    """The name of the column that holds the row names, or None."""
-    for name in [*text_columns, *([] if chosen is None or chosen is False else [chosen])]:
+def _take_index(columns: Columns, chosen: Hashable, texts: Collection) -> pd.Index | None:
+    """The row names, if there are any. Their column is taken out."""
+    candidates = [] if chosen is None or chosen is False else [chosen]
+    for name in [*texts, *candidates]:
         if name not in columns:
             raise ValueError(f"It has no column {name!r}. Its columns are {list(columns)[:20]}.")
-    if chosen is not None:
-        return None if chosen is False else chosen
-
-    def names_rows(name: Hashable) -> bool:
-        column = columns[name]
-        if _is_whole(column):
-            return pd.Index(column.values).is_unique
-        holds, cells = (any, column.cells) if column.is_numeric else (all, column.examples)
-        measured = holds(map(QUANTITY.fullmatch, cells))
-        differ = all(column.cells) and len(set(column.cells)) == len(column.cells)
-        return differ and not measured and not isinstance(column.cells[0], Typed)
-
-    first = next(iter(columns))
-    patterns = (ID_COLUMN, NUMBERING, NAMES)
-    candidates = [name for pattern in patterns for name in columns if pattern.search(str(name))]
-    candidates += [first] * (not columns[first].is_numeric)
-    return next(filter(names_rows, candidates), None) if len(columns) > 1 else None
+    if chosen is None and len(columns) > 1:
+        first, patterns = next(iter(columns)), (ID_COLUMN, NUMBERING, NAMES)
+        candidates = [name for pattern in patterns for name in columns if pattern.search(str(name))]
+        candidates += [first] * (not columns[first].is_numeric)
+    for name in candidates:
+        ids = _ids(columns[name])
+        if chosen is not None or (ids.is_unique and _are_names(ids, columns[name])):
+            del columns[name]
+            return ids.rename(name if isinstance(name, str) and name != "Unnamed: 0" else None)
+    return None
 
 
-def _is_whole(column: Column) -> bool:
-    is_read = column.values is not None and column.values.dtype.kind == "i"
-    return is_read and column.is_numeric and all(map(str.isdecimal, column.marks))
+def _are_names(ids: pd.Index, column: Column) -> bool:
+    holds = any if column.is_numeric else all
+    return ids.dtype.kind == "i" or not (
+        column.typed or "" in ids or holds(map(QUANTITY.fullmatch, column.cells))
+    )
 
 
-def _index(name: Hashable, column: Column) -> pd.Index:
+def _ids(column: Column) -> pd.Index:
     """Ids such as 7 and 7.0 become whole numbers; 007 and 1e5 stay as they are written."""
-    label = name if isinstance(name, str) and name != "Unnamed: 0" else None
-    if _is_whole(column):
-        return pd.Index(column.values, name=label)
-    cells = list(map(str, _unescaped(column.cells)))
-    if not all(map(str.isdecimal, cells)) and all(map(WHOLE.fullmatch, cells)):
-        cells = [cell.removesuffix(".0").removesuffix(",0") for cell in cells]
-    whole = all(cell.isdecimal() and len(cell) < 19 and str(int(cell)) == cell for cell in cells)
-    return pd.Index(list(map(int, cells)) if whole else cells, name=label)
+    if column.values is not None and column.values.dtype.kind == "i" and column.values.min() >= 0:
+        return pd.Index(column.values)
+    if all(map(WHOLE.fullmatch, column.cells)):
+        return pd.Index([int(cell.removesuffix(".0").removesuffix(",0")) for cell in column.cells])
+    return pd.Index(_unescaped(column.cells))
 
 
-def _check_no_words(
-    columns: Columns, body: Sequence[Row], known: Spelling, texts: Collection
-) -> None:
+def _check_no_words(columns: Columns, body: Records, known: Spelling, texts: Collection) -> None:
     """Refuse text among numbers. The advice covers all of it, and leaves out no object."""
     found = [(name, i) for name, column in columns.items() for i in column.rows_of_words()]
     if not found:
@@ -214,7 +200,7 @@ def _decimal_marks(columns: Columns, sep: str | None) -> dict[Hashable, str]:
         if not (two_faced or own == {","}):
             continue
         doubtful = column.two_faced or {form for form in column.marks if column.marks[form] == ","}
-        first = next(compress(column.examples, column.has(doubtful)))
+        first = column.examples[min(map(column.forms.index, doubtful))]
         may_be_list = sep in (",", None) and doubtful == {"1,1"}
         is_list = may_be_list and all(cell[0] < cell[2] for cell in column.cells if "," in cell)
         if own == {","} and ("." in in_file or is_list):

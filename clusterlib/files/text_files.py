@@ -7,9 +7,8 @@ from itertools import compress, count, islice, pairwise, repeat
 from pathlib import Path
 from unicodedata import normalize
 
-from .grid import SAMPLE, SPACES, Row
 from .numerals import is_number
-from .records import Records, reader
+from .records import SAMPLE, SPACES, Records, Row, reader
 
 BLANK = ' \t\n\f\u00a0\u3000"'
 PLAIN = bytes(set(range(256)) - set(b'"\n'))
@@ -18,7 +17,7 @@ COMMENT = re.compile(r"#+ |##+\w")  # but a spreadsheet may save a narrow cell a
 
 def text_rows(
     path: Path, encoding: str, sep: str | None, decimal: str | None, skip: Collection[int]
-) -> tuple[Sequence[Row], str]:
+) -> tuple[Records, str]:
     """The rows that are not blank, and the separator."""
     try:
         text = path.read_text(encoding=encoding).removeprefix("\ufeff")
@@ -45,6 +44,7 @@ def text_rows(
     if not all(filled):
         lines, at = list(compress(lines, filled)), list(compress(at, filled))
     rows = Records(lines, at, sep)
+    rows = rows if sep.isascii() else Records.of(rows)  # as pandas needs
     return _packed(rows) if sep == "\t" else rows, sep
 
 
@@ -80,12 +80,12 @@ def _join_quotations(lines: list[str], sep: str) -> None:
             lines[at:end] = ["\n".join(lines[at:end]), *[""] * (end - at - 1)]
 
 
-def _packed(rows: Records) -> Sequence[Row]:
+def _packed(rows: Records) -> Records:
     """Without the tabs that only align, if that gives rows of unequal lengths one length."""
     is_ragged = len(set(map(str.count, rows.texts, repeat("\t")))) > 1
     lengths = (sum(map(bool, row.cells)) for row in rows)
     if is_ragged and all(a == b for a, b in pairwise(lengths)):
-        return [Row(row.line, tuple(filter(None, row.cells))) for row in rows]
+        return Records.of([Row(row.line, tuple(filter(None, row.cells))) for row in rows], "\t")
     return rows
 
 

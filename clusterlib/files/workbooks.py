@@ -1,10 +1,10 @@
 """From a workbook to rows of cells."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator
 from contextlib import closing
 from datetime import date, time
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 from unicodedata import normalize
@@ -13,59 +13,54 @@ from zlib import error as BadCompression
 
 from openpyxl import load_workbook
 
-from .grid import SAMPLE, Row
 from .numerals import is_number
+from .records import SAMPLE, Records, Row
 
 MOST_MEGABYTES, MOST_CELLS = 100, 5_000_000
 TOO_LARGE = "It is past the limit of {}. Delete stray cells, or save the sheet as .csv."
 
 
-class Typed(str):
-    """The text of a date or a truth value, which the table gets as `value`."""
-
-    value: object
-
-
-def workbook_rows(path: Path, sheet: str | None, skip: Collection[int]) -> Sequence[Row]:
+def workbook_rows(path: Path, sheet: str | None, skip: Collection[int]) -> tuple[Records, dict]:
+    """The rows that are not blank, and the dates and truth values by their column and text."""
+    typed: dict = {}
     try:
         with ZipFile(path) as parts:
             if sum(part.file_size for part in parts.filelist) > MOST_MEGABYTES * 10**6:
                 raise ValueError(TOO_LARGE.format(f"{MOST_MEGABYTES} MB when unpacked"))
         values, formulas = (load_workbook(path, True, data_only=only) for only in (True, False))
         with closing(values), closing(formulas):
-            sheets = {each.title: _rows(each, formulas[each.title]) for each in values.worksheets}
+            sheets = {s.title: _rows(s, formulas[s.title], typed) for s in values.worksheets}
             tops = {s: list(islice(sheets[s], SAMPLE)) for s in sheets if sheet in (None, s)}
             filled = [s for s in tops if any(is_number(c) for row in tops[s] for c in row.cells)]
             if not tops or len(filled) > 1:
                 names = filled or list(sheets)
                 raise ValueError(f"Choose one of the sheets {names}, as in sheet={names[0]!r}.")
             chosen = max(filled or tops, key=lambda name: len(tops[name]))
-            return [row for row in (*tops[chosen], *sheets[chosen]) if row.line not in skip]
+            rows = [row for row in (*tops[chosen], *sheets[chosen]) if row.line not in skip]
+            return Records.of(rows), typed
     except (BadZipFile, BadCompression, KeyError, SyntaxError):  # the last is for broken XML
         raise ValueError("It is not an Excel workbook. Save it again as .xlsx or .csv.") from None
 
 
-def _rows(values: Any, formulas: Any) -> Iterator[Row]:
+def _rows(values: Any, formulas: Any, typed: dict) -> Iterator[Row]:
     for sheet in values, formulas:
         sheet.reset_dimensions()  # or one far cell would make every row that long
     count = 0
     for line, (cells, sources) in enumerate(zip(values.rows, formulas.rows, strict=True), start=1):
         if (count := count + max(len(cells), 1)) > MOST_CELLS:
             raise ValueError(TOO_LARGE.format(f"{MOST_CELLS:,} cells"))
-        if any(texts := tuple(map(_as_text, cells, sources))):
+        if any(texts := tuple(map(_as_text, cells, sources, repeat(typed)))):
             yield Row(line, texts)
 
 
-def _as_text(cell: Any, source: Any) -> str:
+def _as_text(cell: Any, source: Any, typed: dict) -> str:
     if source.data_type == "f" and cell.value is None and cell.data_type == "n":
         raise ValueError(
             f"The formula in cell {source.coordinate} has no stored value. Open the workbook in a "
             "spreadsheet program, and save it."
         )
     if isinstance(cell.value, bool | date | time):
-        text = Typed(cell.value)
-        text.value = cell.value
-        return text
+        typed.setdefault(cell.column - 1, {})[str(cell.value)] = cell.value
     if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
         return f"{cell.value:0{len(cell.number_format)}}"  # a postcode, as the sheet shows it
     if isinstance(cell.value, float):  # a fourth decimal shows that 1.125 is not 1,125
