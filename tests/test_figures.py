@@ -256,3 +256,11 @@ def test_a_map_of_distances_keeps_them_in_any_unit():
     for unit in (1, 1e-120):
         xy = cl.plot.scatter(unit * D, precomputed=True).panels[0].objects.xy
         assert np.allclose(cl.pairwise_distances(xy / unit), D)
+
+
+@pytest.mark.parametrize("equal", [True, False])
+def test_a_centre_far_from_the_objects_is_in_the_picture(equal):
+    (panel,) = cl.plot.scatter(
+        [[0, 0], [1, 2]], [0, 1], centres=[[0, 1], [9, -7]], equal=equal
+    ).panels
+    assert panel.x.stop > 9 and panel.y.start < -7

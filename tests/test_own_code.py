@@ -1,10 +1,11 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import clusterlib as cl
-from clusterlib.viz.player import own_code
+from clusterlib.viz import own_code
 from tests.drawing import draw_every_step
 
 X = np.array([[0, 0], [1, 0], [3, 1], [6, 0], [7, 2], [12, 1.0]])
@@ -199,3 +200,10 @@ def test_a_run_that_agrees_but_never_ends_gets_no_tick():
 
     player = cl.animate([endless, cl.KMeans(2, init=START)], X)
     assert marks(player) == ["✗ The clusters agree, but endless does not end properly."]
+
+
+def test_an_own_linkage_is_compared_on_a_table_with_text():
+    table = pd.DataFrame({"size": [1, 2, 7, 9.5], "kind": list("aabb")})
+    linkages = [lambda between: between.min(), "single"]
+    both = [cl.AgglomerativeClustering(2, linkage=each, metric="gower") for each in linkages]
+    assert cl.animate(both, table).run.poster.verdict.startswith("✓")

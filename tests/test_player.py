@@ -143,3 +143,10 @@ def test_the_everyday_figures_draw():
 
 def test_a_listing_is_the_real_source():
     assert repr(cl.source(cl.standardize)).startswith("def standardize(X")
+
+
+def test_a_series_of_names_is_matched_to_the_rows_by_name():
+    points = cl.datasets.six_points()
+    names = points.index.to_series().str.lower()[::-1]
+    panel = cl.animate(cl.KMeans(2), points, names=names)[0].panels[0]
+    assert panel.objects.names == list("abcdef")

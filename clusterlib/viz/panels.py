@@ -59,8 +59,7 @@ def matrix_panel(
         noise = 1e-12 * np.abs(values[np.isfinite(values)]).max(initial=0)
         texts = [number(v * (abs(v) > noise), digits) for v in values[~np.isnan(values)]]
         marks.append(Text(cells[:, ::-1], texts, size=17, room=0.98))
-    picked = np.reshape(highlight, (-1, 1, 2))[..., ::-1]
-    marks.append(Boxes(picked + np.array([[-0.47], [0.47]]), HIGHLIGHT, fill=0, width=3))
+    marks.append(Boxes(cell_corners(highlight, 0.47), HIGHLIGHT, fill=0, width=3))
     across = names if column_names is None and height == width else column_names
     return cells_panel(marks, values.shape, title, names, across)
 
@@ -76,6 +75,11 @@ def cells_panel(
     height, width = shape[:2]
     x, y = Axis(-0.5, width - 0.5, "", _ticks(across)), Axis(height - 0.5, -0.5, "", _ticks(down))
     return Panel(marks, x, y, title, equal=height == width)
+
+
+def cell_corners(cells: ArrayLike, half: float = 0.5) -> Matrix:
+    """Boxes around these (row, column) pairs."""
+    return np.reshape(cells, (-1, 1, 2))[..., ::-1] + np.array([[-half], [half]])
 
 
 def _ticks(names: Texts) -> list[tuple[float, str]]:

@@ -38,15 +38,15 @@ class Pause:
     values: Mapping[int, str] = field(default_factory=dict)  # by line
 
 
-Stack = tuple[Pause, ...]  # the generator that made a step, then those that passed it on
+class Stack(tuple[Pause, ...]):
+    """The generator that made a step, then those that passed it on."""
 
 
 class Tracer:
     """Inside `with`, notes where each step comes from. `check` is called at every line."""
 
     def __init__(self, check: Callable[..., Any] | None = None) -> None:
-        self.latest: Stack = ()
-        self.failed: Stack = ()
+        self.latest = self.failed = Stack()
         self._check = check
         self._stacks: dict[int, tuple[object, Stack]] = {}  # holding a step keeps its id its own
         self._inner: dict[CodeType, Any] = {}  # watchers of functions defined in a generator
@@ -61,7 +61,8 @@ class Tracer:
         sys.settrace(self._earlier)
 
     def origin(self, step: object) -> Stack:
-        return self._stacks.get(id(step), (None, ()))[1]
+        """Where a step came from. One that another tracer saw is given as its stack."""
+        return step if isinstance(step, Stack) else self._stacks.get(id(step), (None, Stack()))[1]
 
     def _entering(self, frame: FrameType, *_: Any) -> Any:
         code = frame.f_code
@@ -86,7 +87,7 @@ class Tracer:
         def watch(frame: FrameType, event: str, value: Any) -> Any:
             note(frame, event, value)
             if event == "exception":
-                self.failed = (_pause(frame, list(ran), places),)
+                self.failed = Stack([_pause(frame, list(ran), places)])
             elif event == "return" and value is None:
                 self._passing = (None, None)
             elif event == "return":
@@ -102,7 +103,7 @@ class Tracer:
         is_record = is_dataclass(step) or hasattr(step, "_fields")
         amended = is_record and type(step) is type(inner)
         passed_on = receiver is frame and (step is inner or amended)
-        self.latest = (*self.latest, pause) if passed_on else (pause,)
+        self.latest = Stack([*self.latest, pause] if passed_on else [pause])
         self._passing = (step, frame.f_back)
         known = self.origin(step)
         if is_record and (not known or known[0] is self.latest[0]):

@@ -61,7 +61,7 @@ def _views() -> Panel:
     frames = np.array([[(-4.9, -2.9), (-1.1, 2.9)], [(1.1, -2.9), (4.9, 2.9)]])
     links = Segments(np.stack([left, right], axis=1)[::3], FAINT, 1.2)
     marks = links, Boxes(frames, GREY, 0, 1.5), Points(left, y, 4.5), Points(right, y, 4.5)
-    return _sketch("Together in several views (6–8)", marks, np.vstack(frames))
+    return _sketch("Together in several views (6–8)", marks, frames.reshape(-1, 2))
 
 
 def _dense() -> Panel:

@@ -23,7 +23,7 @@ from ..stories.merge_words import Words
 
 def nested(model: AgglomerativeClustering, X: Data) -> Figure:
     """Every cluster of the tree as an outline around its objects, beside the dendrogram."""
-    pictures = Pictures.of(model, X)
+    pictures = Pictures(model, X)
     stage, tree = pictures.stage, pictures.tree
     depth, outlines = [0] * tree.n, []
     for merge, (a, b) in enumerate(tree.pairs):
@@ -54,7 +54,7 @@ def numbered(model: AgglomerativeClustering) -> Figure:
 @stepped
 def meetings(model: AgglomerativeClustering, X: Data, pairs: Iterable[str]) -> Iterator[Scene]:
     """For each pair of names, their distance and the route between them in the tree."""
-    pictures = Pictures.of(model, X)
+    pictures = Pictures(model, X)
     stage, tree = pictures.stage, pictures.tree
     for pair in pairs:
         i, j = map(list(stage.names or ()).index, pair)
@@ -84,7 +84,7 @@ def _route(tree: Dendrogram, i: int, j: int) -> Matrix:
 @stepped
 def mobile(model: AgglomerativeClustering, X: Data) -> Iterator[Scene]:
     """The same tree again and again, with one more bracket turned round each time."""
-    pictures = Pictures.of(model, X)
+    pictures = Pictures(model, X)
     stage, upright = pictures.stage, pictures.tree
     names = [stage.name(i) for i in range(upright.n)]
     places = upright.xy[: upright.n, 0].copy()
@@ -103,7 +103,7 @@ def mobile(model: AgglomerativeClustering, X: Data) -> Iterator[Scene]:
 
 def faithfulness(model: AgglomerativeClustering, X: Data, title: str = "") -> Figure:
     """A dot for each pair of objects: their distance, against the height at which they meet."""
-    tree = Pictures.of(model, X).tree.tree
+    tree = Pictures(model, X).tree.tree
     D = dissimilarity_matrix(X, model.metric, model.p)
     xy = np.stack([D, cophenetic_distances(tree)], axis=-1)[np.triu_indices(len(D), 1)]
     top = 1.08 * xy.max()
@@ -119,14 +119,14 @@ def faithfulness(model: AgglomerativeClustering, X: Data, title: str = "") -> Fi
 
 def cuts(model: AgglomerativeClustering, X: Data, counts: Iterable[int] = range(1, 7)) -> Player:
     """A line that moves down the finished tree."""
-    pictures = Pictures.of(model, X)
+    pictures = Pictures(model, X)
     words, own = Words(pictures), pictures.tree.n_clusters
     return Player([Scene(pictures.cut(k), words.cut(k), key=k == own) for k in counts])
 
 
 def cut_at(model: AgglomerativeClustering, X: Data, heights: list[float], first: float) -> Player:
     """The objects and their tree. A slider, which starts at `first`, moves the cut."""
-    pictures = Pictures.of(model, X)
+    pictures = Pictures(model, X)
 
     def cut(height: float) -> Scene:
         k = count_at_height(pictures.tree.tree, height)
@@ -166,7 +166,7 @@ def neighbour_arrows() -> Iterator[Scene]:
     x = [0.3, 1.0, 1.6, 3.4, 4.3, 5.6, 6.7, 7.5, 7.9, 9.1, 8.6, 10.8, 11.9, 12.6, 4.9, 11.2]
     y = [3.9, 5.2, 0.9, 0.4, 4.9, 3.9, 0.6, 2.9, 3.7, 4.9, 1.6, 0.5, 1.6, 4.4, 1.1, 5.2]
     X = np.c_[x, y]  # well spread, so that every arrow is long enough to see
-    pictures = Pictures.of(AgglomerativeClustering(linkage="average"), X)
+    pictures = Pictures(AgglomerativeClustering(linkage="average"), X)
     stage, note = pictures.stage.framed(2.1), pictures.notes[0]
     nearest, n = np.nanargmin(note.distances, axis=1), len(stage.xy)
     tips = stage.xy[nearest] - stage.xy

@@ -121,7 +121,7 @@ def bridged_blobs(random_state: int = 0) -> Matrix:
 @stepped
 def chaining(X: Data, heights: Iterable[float]) -> Iterator[Scene]:
     """The links of single linkage, as longer and longer hops are allowed."""
-    pictures = Pictures.of(AgglomerativeClustering(linkage="single"), X)
+    pictures = Pictures(AgglomerativeClustering(linkage="single"), X)
     tree = pictures.tree
     for height in heights:
         k = count_at_height(tree.tree, height)
@@ -136,7 +136,7 @@ def chaining(X: Data, heights: Iterable[float]) -> Iterator[Scene]:
 
 def edges(X: Data) -> Figure:
     """The deciding pair of each merge of single linkage, with its distance."""
-    pictures = Pictures.of(AgglomerativeClustering(linkage="single"), X)
+    pictures = Pictures(AgglomerativeClustering(linkage="single"), X)
     stage, tree = pictures.stage, pictures.tree
     ends, heights = stage.xy[pictures.links], tree.tree[:, 2]
     along = np.diff(ends, axis=1)[:, 0] / heights[:, None]
@@ -152,7 +152,7 @@ def edges(X: Data) -> Figure:
 @stepped
 def spanning_tree(X: Data, most: int = 4) -> Iterator[Scene]:
     """The minimum spanning tree loses its longest edges, as the cut moves down the dendrogram."""
-    pictures = Pictures.of(AgglomerativeClustering(linkage="single"), X)
+    pictures = Pictures(AgglomerativeClustering(linkage="single"), X)
     n, ends, heights = pictures.tree.n, pictures.stage.xy[pictures.links], pictures.tree.tree[:, 2]
     caption = f"The {n - 1} links of single linkage join all {n} objects into one tree."
     for k in range(1, most + 1):
@@ -165,7 +165,7 @@ def spanning_tree(X: Data, most: int = 4) -> Iterator[Scene]:
 
 def inversion(X: Data) -> Figure:
     """The last merge of centroid linkage, beside the whole tree."""
-    pictures = Pictures.of(AgglomerativeClustering(linkage="centroid"), X)
+    pictures = Pictures(AgglomerativeClustering(linkage="centroid"), X)
     last = pictures.tree.n - 2
     tree = pictures.dendrogram(last, about_to_merge=True).plus(pictures.tree.height_tags(0, last))
     return Figure([pictures.objects(last, about_to_merge=True), tree], Words(pictures).merge(last))

@@ -1,22 +1,25 @@
 """`animate`: from an estimator and its data to a player."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import inspect
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from ...core.arrays import Data
 from ...core.inputs import as_numbers
-from ..scene import Shot
+from ...core.names import matched_by_name
+from ..run import built
+from ..scene import Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
-from .code import generators, with_code
-from .comparison import side_by_side
+from ..tracing import Tracer
+from .comparison import compared, side_by_side
 from .controls import Control, as_menus
-from .difference import compared
 from .models import as_models, parameters, runs_own_code, takes_views, titles, varied
 from .player import Player
 
@@ -42,28 +45,26 @@ def animate(
     models = as_models(model)
     _check(models, X, predict)
     X = deepcopy(X)  # the controls rerun later, when the caller's X may have changed
-    options = Options(
-        None if names is None else list(names), predict, compact=len(models) > 1, code=bool(code)
-    )
+    names = None if names is None else list(matched_by_name(names, X))
+    options = Options(names, predict, compact=len(models) > 1, code=bool(code))
+    wanted = [] if isinstance(code, bool) else _generators(code)
     if controls is None:
         controls = default_controls(models[0], X) if len(models) == 1 else {}
 
-    wanted = generators(code)
-
     def told(model: Any, options: Options) -> Iterable[Shot]:
         shots = partial(tell, model, X, options)
-        return with_code(shots, wanted) if code else shots()
+        return _with_code(shots, wanted) if code else shots()
 
     def story(**values: Any) -> Iterable[Shot]:
         variants = [varied(each, values) for each in models]
         if len(variants) == 1:
             return told(variants[0], options)
-        precomputed = any(parameters(each).get("metric") == "precomputed" for each in variants)
-        shared = replace(options, precomputed=precomputed)
+        metrics = [parameters(each).get("metric") for each in variants]
+        shared = replace(options, precomputed="precomputed" in metrics)
         runs = [list(told(variant, shared)) for variant in variants]
         named = dict(zip(titles(variants), runs, strict=True))
         if len(variants) == 2 and any(map(runs_own_code, variants)):
-            return compared(named, Stage.of(X, options.names, precomputed))
+            return compared(named, Stage.by_metric(X, next(filter(None, metrics), None), names))
         return side_by_side(named)
 
     menus = as_menus(controls)
@@ -96,3 +97,26 @@ def _control(name: str, values: list[Any], models: list[Any]) -> Control:
         if name in parameters(model):
             return Control.starting_at(name, values, parameters(model)[name])
     raise ValueError(f"Cannot offer a control for {name!r}: {models[0]!r} has no such parameter.")
+
+
+def _generators(code: Any) -> list[CodeType]:
+    """Those that the user asks to see."""
+    functions = code if isinstance(code, list | tuple) else [code]
+    for function in functions:
+        if not inspect.isgeneratorfunction(inspect.unwrap(function)):
+            name = getattr(function, "__name__", repr(function))
+            raise TypeError(f"code takes True, or functions that yield steps; {name} does not.")
+    return [inspect.unwrap(function).__code__ for function in functions]
+
+
+def _with_code(story: Callable[[], Iterable[Shot]], wanted: list[CodeType]) -> list[Shot]:
+    """Gives each scene the place in the source at which its step was made."""
+    with Tracer() as tracer:
+        shots = list(story())
+
+    def placed(shot: Shot) -> Scene:
+        scene = built(shot)
+        pauses = (p for p in tracer.origin(scene.step) if not wanted or p.code in wanted)
+        return replace(scene, pause=next(pauses, None))
+
+    return [placed(shot) if isinstance(shot, Scene) else partial(placed, shot) for shot in shots]

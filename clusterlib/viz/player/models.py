@@ -8,9 +8,9 @@ from pkgutil import walk_packages
 from typing import Any
 
 from .. import stories
+from ..own_code import OwnCode
 from ..story import tell
 from .controls import described, numbered
-from .own_code import OwnCode
 
 
 def as_models(given: Any) -> list[Any]:

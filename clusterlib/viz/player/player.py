@@ -11,12 +11,12 @@ from typing import Any
 from uuid import uuid4
 
 from ...files.writing import write_whole
+from ..own_code import with_present_variables
 from ..render.payload import pack
 from ..run import Run, record
 from ..scene import Scene, Shot
 from . import page
 from .controls import Control, as_menus, chosen_places, for_browser, prepared, values_at
-from .snapshot import with_present_variables
 
 Story = Callable[..., Iterable[Shot]]
 
@@ -148,13 +148,8 @@ def slider(
     name: str, values: Sequence[float], draw: Callable[[Any], Any], first: float | None = None
 ) -> Player:
     """For a lesson: `draw` gives a scene or a figure for each value. It starts at `first`."""
-
-    def story(**chosen: float) -> Iterable[Shot]:
-        drawn = draw(chosen[name])
-        return [drawn] if isinstance(drawn, Scene) else drawn
-
-    start = values[0] if first is None else first
-    return Player(story, [Control.starting_at(name, sorted(values), start)])
+    control = Control.starting_at(name, sorted(values), values[0] if first is None else first)
+    return Player(lambda **chosen: draw(chosen[name]), [control])
 
 
 def explore(story: Story, **controls: Iterable[Any]) -> Player:

@@ -11,13 +11,11 @@ from ...core.arrays import Data
 from ...core.inputs import as_numbers
 from ...core.names import matched_by_name
 from ..figure import Figure, panels_of, takes_ax
-from ..marks import GREY
+from ..own_code import as_centres
 from ..panels import bars_panel, curves_panel, height_for, image_panel, matrix_panel
-from ..player.own_code import as_centres
 from ..scene import Axis, Objects
 from ..stage import Names, Stage, are_names, names_of, unpacked
-from .groups import groups_of
-from .objects import objects_panel
+from .groups import groups_of, named_panel
 
 MOST_NUMBERED = 20  # rows or columns of a matrix that have numbers for names
 
@@ -38,20 +36,17 @@ def scatter(
 ) -> Figure:
     """The objects, by cluster. `equal=False` stretches each axis."""
     stage = Stage.of(X, names, precomputed)
-    n = len(stage.xy)
-    groups = None if labels is None else groups_of(labels, X, n)
-    colours = groups.colours if groups else np.full(n, GREY)
-    panel = objects_panel(stage, stage.objects(colours), title, groups, names, legend)
+    groups, stars = groups_of(labels, X, len(stage.xy)), []
     if centres is not None and precomputed:
         raise ValueError("A map of precomputed distances has no place for centres.")
-    if (stars := as_centres(centres, as_numbers(X).shape[1])) is not None:
-        panel = panel.plus(stage.stars(stars, colours))
+    if (centres := as_centres(centres, as_numbers(unpacked(X)).shape[1])) is not None:
+        stage, stars = stage.including(centres), [stage.stars(centres, groups.colours)]
+    panel = named_panel(stage, [*stage.objects(groups.colours), *stars], title, names)
     if not equal:
-        x, y = map(Axis.around, stage.xy.T, [stage.x.label, stage.y.label])
+        shown = np.vstack([stage.xy, *(star.xy for star in stars)])
+        x, y = map(Axis.around, shown.T, [stage.x.label, stage.y.label])
         panel = replace(panel, x=x, y=y, equal=False)
-    if not ticks:
-        panel = panel.without_ticks()
-    return Figure(panel, caption)
+    return Figure(groups.explained(panel if ticks else panel.without_ticks(), legend), caption)
 
 
 @takes_ax

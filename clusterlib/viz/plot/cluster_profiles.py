@@ -28,6 +28,8 @@ def profiles(
     check_count("most", most)
     cells = pd.DataFrame(unpacked(table))
     groups = groups_of(labels, table, len(cells))
+    if not groups.names:
+        raise ValueError("Profiles need a label for each row.")
     columns, is_share, skipped = _as_quantities(cells.reset_index(drop=True))
     clusters = list(groups.names)
     means = columns.groupby(groups.colours).mean().loc[clusters]
@@ -41,9 +43,7 @@ def profiles(
         notes.append(f"The {len(kept)} of {len(apart):,} rows that differ most")
     texts = [_text(mean, is_share[row]) for row in kept for mean in means.iloc[:, row]]
     places = np.argwhere(np.ones((len(kept), len(clusters))))[:, ::-1]
-    headers = [
-        f"{name} ({size:,})" for name, size in zip(groups.names.values(), sizes, strict=True)
-    ]
+    headers = map("{} ({:,})".format, groups.names.values(), sizes)
     panel = Panel(
         [Cells(apart[kept], DARKEST, STRENGTH), Text(places, texts, room=0.95)],
         Axis(-0.5, len(clusters) - 0.5, "cluster (size)", list(enumerate(headers))),

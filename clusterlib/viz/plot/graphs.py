@@ -8,11 +8,9 @@ from ...core.parameters import check_count
 from ...embedding import spectrum as lowest
 from ...graphs import symmetrised
 from ..figure import Figure, takes_ax
-from ..marks import GREY
 from ..stage import Names, Stage, names_of
 from ..stories.graph_pictures import cut_edges, edges, graph_stage, painted, spectrum_panel
-from .groups import groups_of
-from .objects import objects_panel
+from .groups import groups_of, named_panel
 
 
 @takes_ax
@@ -40,12 +38,12 @@ def graph(
     named = names_of(names, like, n) or None
     values = matched_by_name(values, like)
     stage = graph_stage(W, named) if X is None else Stage.of(X, named)
-    groups = None if labels is None else groups_of(labels, like, n)
-    clusters = groups.colours if groups else GREY
+    groups = groups_of(labels, like, n)
+    clusters = groups.colours
     lines = [edges(stage.xy, W)] + ([] if labels is None else [cut_edges(stage.xy, W, clusters)])
     points = stage.objects(clusters) if values is None else painted(stage, as_table(values)[:, 0])
-    panel = objects_panel(stage, [*lines, *points], title, groups, names, legend and values is None)
-    return Figure(panel, caption)
+    panel = named_panel(stage, [*lines, *points], title, names)
+    return Figure(groups.explained(panel, legend and values is None), caption)
 
 
 @takes_ax

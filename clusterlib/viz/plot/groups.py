@@ -1,38 +1,47 @@
 """A user's labels and names, as colours, a legend and texts."""
 
 import re
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ...core.arrays import Data, Labels
 from ...core.names import matched_by_name
-from ..marks import GREY
+from ..marks import GREY, Mark, Text
+from ..render.tags import FEW_TAGS
+from ..render.text import told_apart
 from ..render.theme import CLUSTER_COLOURS, CLUSTER_SHAPES
+from ..scene import Panel
+from ..stage import MOST_NAMES, Names, Stage, are_names
 
 MOST_GROUPS = CLUSTER_COLOURS * CLUSTER_SHAPES  # that all look different
+MOST_TAGS, LONGEST_TAG = 100, 28
 
 
 class Groups(NamedTuple):
     colours: Labels  # of each object
-    names: dict[int, str]  # of each colour
+    names: dict[int, str]  # of each colour; there are none if no labels were given
 
-    @property
-    def legend(self) -> list[tuple[int, str]]:
-        return list(self.names.items()) if len(self.names) <= MOST_GROUPS else []
+    def explained(self, panel: Panel, legend: bool = True) -> Panel:
+        """The panel with a legend, and with each object's label for whoever points at it."""
+        if self.names and panel.objects:
+            labels = np.array([self.names[colour] for colour in self.colours.tolist()])
+            values = {"label": labels, **panel.objects.values}
+            panel = replace(panel, objects=replace(panel.objects, values=values))
+        return self.keyed(panel) if legend else panel
 
-    @property
-    def note(self) -> str:
-        return "" if self.legend else f"{len(self.names):,} groups are too many for a legend"
-
-    @property
-    def values(self) -> dict[str, Any]:
-        """What to say of an object that is pointed at."""
-        return {"label": np.array([self.names[colour] for colour in self.colours.tolist()])}
+    def keyed(self, panel: Panel) -> Panel:
+        if len(self.names) > MOST_GROUPS:
+            return replace(panel, note=f"{len(self.names):,} groups are too many for a legend")
+        return replace(panel, legend=[*self.names.items(), *panel.legend])
 
 
 def groups_of(labels: Data, like: Data, n: int) -> Groups:
     """Cluster numbers keep the colours that they have in animations. -1 and gaps are grey."""
+    if labels is None:
+        return Groups(np.full(n, GREY), {})
     if hasattr(labels, "fit"):
         raise TypeError("Pass the labels, not the model: model.fit_predict(X) or model.labels_.")
     labels = matched_by_name(labels, like)
@@ -70,3 +79,19 @@ def _reading_order(label: int | str | None) -> tuple[object, ...]:
     if isinstance(label, str):
         return 1, re.sub(r"\d+", lambda digits: digits[0].zfill(20), label), label
     return 0, label
+
+
+def named_panel(stage: Stage, marks: Sequence[Mark], title: str, names: Names) -> Panel:
+    """The stage's name tags, among the marks, give way to more and longer ones."""
+    n, tags, unwritten, height = len(stage.xy), stage.name_tags, 0, 0
+    if names is False:
+        tags = Text([], [])
+    elif stage.names and (n <= MOST_NAMES or names is not None or are_names(stage.names)):
+        if n > MOST_TAGS:
+            unwritten = n
+        elif n > MOST_NAMES or not tags.bold:
+            texts = told_apart(stage.names, LONGEST_TAG)
+            size, height = (14, 0) if n <= FEW_TAGS else (13, 480) if n <= 40 else (11, 620)
+            tags = Text(stage.xy, texts, size=size, offset=(0, 16), halo=True, spread=True)
+    panel = stage.panel([tags if mark is stage.name_tags else mark for mark in marks], title)
+    return replace(panel, unwritten=unwritten, height=height, share=1.3 if height else 1)

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from ...core.arrays import Data, Indices, Matrix
+from ...core.arrays import Data, Indices
 from ...core.inputs import as_numbers
 from ...core.names import row_names
 from ...core.precomputed import as_distances, as_tree
@@ -15,7 +15,7 @@ from ...hierarchical import AgglomerativeClustering
 from ..dendrogram import Dendrogram
 from ..figure import Figure, takes_ax
 from ..marks import FAINT, INK, Boxes, Cells, Mark, Points, Segments
-from ..panels import height_for
+from ..panels import cell_corners, height_for
 from ..render.theme import CLUSTER_COLOURS
 from ..scene import Axis, ColourBar, Objects, Panel
 from ..stage import Names, are_names, names_of, unpacked
@@ -49,10 +49,9 @@ def heatmap(
     table = pd.DataFrame(as_distances(X)) if square else _table(X, standardize)
     values = table.to_numpy()
     n, p = values.shape
-    groups = None if labels is None else groups_of(labels, X, n)
-    named = names_of(names, X, n)
+    groups, named = groups_of(labels, X, n), names_of(names, X, n)
     side = _tree(rows, table, row_names(X), linkage, metric)
-    order = side.order if side else np.argsort(groups.colours if groups else [0] * n, kind="stable")
+    order = side.order if side else np.argsort(groups.colours, kind="stable")
     if square:
         top, across, headers = side, order, named
     else:
@@ -63,10 +62,12 @@ def heatmap(
     shown = values[order][:, across]
     largest = float(np.nanmax(np.abs(shown))) or 1.0
     unit = "distance" if square else "standard deviations from the mean" if standardize else ""
-    bar = ColourBar(-largest * (np.nanmin(shown) < 0), largest, unit)
-    marks: list[Mark] = [Cells(shown, largest), _empty_cells(shown)]
+    marks: list[Mark] = [
+        Cells(shown, largest),
+        Boxes(cell_corners(np.argwhere(np.isnan(shown))), FAINT),
+    ]
     left, above = -0.5, -0.5
-    if groups is not None:
+    if groups.names:
         marks.append(_strip(groups, order, left - 0.2 * STRIP * p, left - STRIP * p))
         left -= STRIP * p
     if side:
@@ -77,7 +78,6 @@ def heatmap(
         above -= (0.6 * TREE + 0.01) * n
     x = Axis(left, p - 0.5, ticks=_ticks(headers, across, square and names is not None))
     y = Axis(n - 0.5, above, ticks=_ticks(named, order, names is not None), opposite=True)
-    places = np.c_[np.zeros(n), np.argsort(order)]
     panel = Panel(
         marks,
         x,
@@ -85,16 +85,12 @@ def heatmap(
         title,
         frame=False,
         share=1.47 if p > 36 and not square else 1,
-        legend=[
-            *(groups.legend if groups else []),
-            *[(FAINT, "empty")] * bool(np.isnan(shown).any()),
-        ],
-        note=groups.note if groups else "",
-        objects=Objects(places, named or None, groups.values if groups else {}, in_rows=True),
-        colour_bar=bar,
+        legend=[(FAINT, "empty")] if np.isnan(shown).any() else [],
+        objects=Objects(np.c_[np.zeros(n), np.argsort(order)], named or None, in_rows=True),
+        colour_bar=ColourBar(-largest * (np.nanmin(shown) < 0), largest, unit),
         height=max(520, 150 + height_for(len(y.ticks or ()), 14)),
     )
-    return Figure(panel, caption)
+    return Figure(groups.explained(panel), caption)
 
 
 def _table(X: Data, standardize: bool) -> pd.DataFrame:
@@ -131,8 +127,7 @@ def _tree(
 
 
 def _branches(picture: Dendrogram, foot: float, depth: float, sideways: bool) -> Segments:
-    lines = picture.branches(INK)
-    xy = np.asarray(lines.xy) * (1, -depth / picture.top) + (0, foot)
+    xy = picture.lines * (1, -depth / picture.top) + (0, foot)
     return Segments(np.flip(xy, axis=-1) if sideways else xy, INK, min(1.4, picture.width))
 
 
@@ -144,11 +139,6 @@ def _strip(groups: Groups, order: Indices, near: float, far: float) -> Mark:
     edges = np.r_[starts, len(order)] - 0.5
     corners = [[(far, a), (near, b)] for a, b in pairwise(edges)]
     return Boxes(corners, colours[starts])
-
-
-def _empty_cells(values: Matrix) -> Boxes:
-    cells = np.argwhere(np.isnan(values))[:, None, ::-1]
-    return Boxes(cells + np.array([[-0.5], [0.5]]), FAINT)
 
 
 def _ticks(names: list[str], order: Indices, asked: bool) -> list[tuple[float, str]]:

@@ -7,7 +7,7 @@ from ...distances import Metric
 from ...metrics.quality import silhouette_samples
 from ..figure import Figure, takes_ax
 from ..marks import GREY, HIGHLIGHT, Boxes, Curve, Mark, Segments, Text
-from ..panels import height_for, number
+from ..panels import columns, height_for, number
 from ..scene import Axis, Objects, Panel
 from ..stage import Names, are_names, names_of
 from .groups import groups_of
@@ -53,23 +53,14 @@ def silhouette(
         y = Axis(bottom, top, ticks=list(zip(rows, named, strict=True)))
     x = Axis(min(widths.min() - 0.05, -0.1), 1, "silhouette")
     summary = f"Mean silhouette {number(mean, 2)}; {np.sum(widths < 0):,} of {n:,} are below 0."
-    panel = Panel(
-        marks,
-        x,
-        y,
-        title,
-        legend=groups.legend * written,
-        objects=Objects(
-            np.c_[widths, rows], named or None, groups.values | {"silhouette": widths}, in_rows=True
-        ),
-        height=height_for(len(y.ticks or ()), 17),
-        unwritten=0 if written else wanted,
-    )
-    return Figure(panel, caption or summary)
+    objects = Objects(np.c_[widths, rows], named or None, {"silhouette": widths}, in_rows=True)
+    height, unwritten = height_for(len(y.ticks or ()), 17), 0 if written else wanted
+    panel = Panel(marks, x, y, title, objects=objects, height=height, unwritten=unwritten)
+    return Figure(groups.explained(panel, legend=written), caption or summary)
 
 
 def _bars(widths: Vector, rows: Vector, colour: int, apart: bool) -> Mark:
     if apart:
-        return Boxes(np.stack([np.c_[0 * rows, rows - 0.4], np.c_[widths, rows + 0.4]], 1), colour)
+        return Boxes(columns(rows, widths, 0.8)[..., ::-1], colour)
     steps = np.c_[np.repeat(widths, 2), (rows[:, None] + (-0.5, 0.5)).ravel()]
     return Curve([(0, steps[0, 1]), *steps, (0, steps[-1, 1])], colour, width=0, fill=1)

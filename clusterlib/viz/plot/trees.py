@@ -47,7 +47,7 @@ def dendrogram(
     k, height = _cut(model, tree, n_clusters, height)
     known = getattr(model, "names_", None)
     named = names_of(names, _rows(known, names, n), n) if names is not None else known or []
-    groups = None if labels is None else groups_of(labels, _rows(known or named, labels, n), n)
+    groups = groups_of(labels, _rows(known or named, labels, n), n)
     picture, leaf = Dendrogram(tree, k or 1), np.arange(n)
     texts = named or ([] if names is False else list(map(str, range(n))))
     if leaves is not None and _truncates(leaves, k, n):
@@ -58,18 +58,15 @@ def dendrogram(
         texts = []
 
     marks: list[Mark] = [picture.branches(INK)] if k is None else picture.cut(k, height)
-    if groups is not None:
+    if groups.names:
         marks = [picture.branches(INK), _leaves(picture, leaf, groups), *marks[2:]]
     if picture.n <= 8:
         marks.append(picture.height_tags())
     panel = picture.panel(marks, title=title)
     x = replace(panel.x, ticks=sorted(zip(picture.xy[:, 0], texts, strict=False)))
-    objects = Objects(picture.xy[leaf], named or None, groups.values if groups else {})
-    panel = replace(panel, x=x, objects=objects)
-    if groups is not None:
-        panel = replace(panel, legend=groups.legend, note=groups.note)
+    panel = groups.explained(replace(panel, x=x, objects=Objects(picture.xy[leaf], named or None)))
     if sideways or (sideways is None and MOST_UPRIGHT < len(texts) <= MOST_ROWS):
-        return Figure(replace(_turned(panel, objects), height=height_for(len(texts))), caption)
+        return Figure(replace(_turned(panel), height=height_for(len(texts))), caption)
     share, tall = 1.47 if picture.n > 36 else 1, len(texts) > MOST_UPRIGHT
     return Figure(replace(panel, share=share, height=500 * tall), caption)
 
@@ -133,12 +130,12 @@ def _leaves(picture: Dendrogram, leaf: Indices, groups: Groups) -> Mark:
     return picture.leaves(groups.colours)
 
 
-def _turned(panel: Panel, objects: Objects) -> Panel:
+def _turned(panel: Panel) -> Panel:
     """With the leaves down the left side, the first on top."""
 
     def flipped(thing: Any) -> Any:
         return replace(thing, xy=np.flip(thing.xy, axis=-1))
 
     y = replace(panel.x, start=panel.x.stop, stop=panel.x.start)
-    marks, rows = list(map(flipped, panel.marks)), replace(flipped(objects), in_rows=True)
+    marks, rows = list(map(flipped, panel.marks)), replace(flipped(panel.objects), in_rows=True)
     return replace(panel, marks=marks, x=panel.y, y=y, objects=rows)

@@ -19,8 +19,7 @@ from numpy.typing import ArrayLike
 from ...core.arrays import Matrix
 from ..marks import INK, PAPER, Boxes, Curve, Points, Segments, Text
 from . import theme
-from .placing import Placed
-from .raster import Raster
+from .placing import Placed, Raster
 
 PALETTE = to_rgba_array(theme.LIGHT)
 MARKERS = [Path([*shape, shape[0]] * np.array([1, -1]), closed=True) for shape in theme.SHAPES]

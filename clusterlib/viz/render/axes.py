@@ -10,7 +10,7 @@ import numpy as np
 from ..marks import GREY, Boxes, Cells, Mark, Points, Segments, Text
 from ..scene import Axis, ColourBar, Panel
 from .area import Area
-from .raster import Raster, raster
+from .placing import Raster, raster
 from .tags import FEW_TAGS
 from .text import shortened, text_width, told_apart
 from .ticks import LONGEST_TICK, TICK_SIZE, Ticks, spaced, ticks_of

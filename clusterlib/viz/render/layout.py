@@ -1,7 +1,8 @@
 """Turns scenes into sheets: marks in pixels, so that a renderer has nothing left to decide."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cache
 from math import ceil
 from typing import NamedTuple, TypeAlias
 
@@ -12,8 +13,7 @@ from ..panels import counted
 from ..scene import Objects, Panel, Scene
 from .area import Area
 from .axes import LINE, NOTE_SIZE, Band, Frame, fit_axes, heading, legend_rows, shared_band
-from .placing import Placed, place
-from .raster import Raster
+from .placing import Placed, Raster, place
 from .tags import fitted
 
 FULL_WIDTH, HALF_WIDTH, WIDEST_PANEL = 1000, 460, 680
@@ -42,14 +42,12 @@ class Sheet:
 Picture: TypeAlias = list[list[Sheet]]  # in rows
 
 
-@dataclass
 class Layout:
     """Lays out the scenes of one run, placing a mark that they share only once."""
 
-    page: tuple[float, float] | None = None  # the width and height to fill, if they are chosen
-    live: bool = False  # for a browser, where objects can be pointed at
-    _placed: dict[tuple[Mark | Raster, Area | None], list[Placed]] = field(default_factory=dict)
-    _unwritten: dict[tuple[Mark, Area], int] = field(default_factory=dict)
+    def __init__(self, page: tuple[float, float] | None = None, live: bool = False) -> None:
+        """`page` is a width and height to fill. If `live`, objects can be pointed at."""
+        self.page, self.live, self._place = page, live, cache(_placed)
 
     def pictures(self, scenes: Sequence[Scene], beside_code: bool = False) -> list[Picture]:
         """Rows of one kind are fitted together, so that no panel shifts from step to step."""
@@ -67,9 +65,10 @@ class Layout:
 
     def _sheet(self, panel: Panel, size: Size, band: Band) -> Sheet:
         area, around, unwritten, foot = fit_axes(Frame.of(panel, size), band)
-        placed = [part for mark in panel.marks for part in self._place(mark, area)]
-        surround = [part for mark in around for part in self._place(mark, None)]
-        unwritten += panel.unwritten + sum(self._unwritten.get((m, area), 0) for m in panel.marks)
+        parts = [self._place(mark, area) for mark in panel.marks]
+        placed = [mark for marks, _ in parts for mark in marks]
+        surround = [part for mark in around for part in self._place(mark, None)[0]]
+        unwritten += panel.unwritten + sum(count for _, count in parts)
         if note := left_out(panel.note, unwritten):
             note += ": point to read them" * bool(unwritten and self.live and panel.objects)
             line = heading(note, (area.left + area.right) / 2, foot, NOTE_SIZE, size[0])
@@ -80,14 +79,13 @@ class Layout:
         matrix = next(matrices, None)
         return Sheet(size, area, inside, surround, words, panel.title, panel.objects, matrix)
 
-    def _place(self, mark: Mark | Raster, area: Area | None) -> list[Placed]:
-        if (mark, area) not in self._placed:
-            parts = [mark]
-            if isinstance(mark, Text) and area:
-                text, leaders, self._unwritten[mark, area] = fitted(mark, area)
-                parts = [leaders, text]
-            self._placed[mark, area] = [each for part in parts for each in place(part, area)]
-        return self._placed[mark, area]
+
+def _placed(mark: Mark | Raster, area: Area | None) -> tuple[list[Placed], int]:
+    """The mark's parts in pixels, and how many of its names there was no room for."""
+    if not (isinstance(mark, Text) and area):
+        return place(mark, area), 0
+    text, leaders, unwritten = fitted(mark, area)
+    return place(leaders, area) + place(text, area), unwritten
 
 
 def left_out(note: str, unwritten: int) -> str:

@@ -11,8 +11,7 @@ from ...core.arrays import Matrix
 from ..marks import HIGHLIGHT, Boxes, Curve, Points, Segments, Text
 from . import theme
 from .layout import Sheet
-from .placing import Placed, in_palette
-from .raster import Raster, as_shares
+from .placing import Placed, Raster, as_shares, in_palette
 
 MOST_FOLDING_ROWS = 24
 

@@ -23,8 +23,7 @@ from .area import Area
 from .artists import MARKERS, artists, labels
 from .layout import left_out
 from .names_apart import NamesApart
-from .placing import in_palette, place, shapes
-from .raster import raster, shades
+from .placing import in_palette, place, raster, shades, shapes
 from .tags import fitted
 from .ticks import TICK_SIZE, spaced, ticks_of
 

@@ -16,8 +16,7 @@ from . import theme
 from .area import Area
 from .layout import Layout, Sheet
 from .motion import motion
-from .placing import Placed
-from .raster import Raster
+from .placing import Placed, Raster
 
 # Arrays travel as whole numbers, in these fractions of a unit.
 PRECISION = {"xy": 4, "size": 4, "width": 10, "opacity": 50, "fill": 50, "colour": 1, "shape": 1}

@@ -20,19 +20,10 @@ DPI = 72  # so that one of Matplotlib's points is one pixel
 PIXELS_PER_INCH = 112  # on a page of a chosen size, where ticks are then set in 9 points
 CAPTION_SIZE, CAPTION_LINE, NARROWEST = 16, 23, 680
 
-Inches = tuple[float, float]
+Inches = tuple[float, float] | None  # None: as large as the pictures need
 
 
-def figures(
-    scenes: Sequence[Scene], captions: Sequence[str], size: Inches | None = None
-) -> Iterator[Figure]:
-    """A figure for each scene, all of one size."""
-    return drawn(laid_out(scenes, captions, size), captions, size)
-
-
-def laid_out(
-    scenes: Sequence[Scene], captions: Sequence[str], size: Inches | None = None
-) -> list[Picture]:
+def laid_out(scenes: Sequence[Scene], captions: Sequence[str], size: Inches) -> list[Picture]:
     if size is None:
         return Layout().pictures(scenes)
     width, height = np.multiply(size, PIXELS_PER_INCH)
@@ -44,9 +35,8 @@ def laid_out(
     return pictures
 
 
-def drawn(
-    pictures: Sequence[Picture], captions: Sequence[str], size: Inches | None = None
-) -> Iterator[Figure]:
+def drawn(pictures: Sequence[Picture], captions: Sequence[str], size: Inches) -> Iterator[Figure]:
+    """A figure for each picture, all of one size."""
     per_inch = PIXELS_PER_INCH if size else DPI
     widest = max([NARROWEST, *(_row_width(row) for rows in pictures for row in rows)])
     width = size[0] * per_inch if size else widest
@@ -62,6 +52,10 @@ def drawn(
             artist.set_zorder(order)
             figure.add_artist(artist)
         yield figure
+
+
+def figures(scenes: Sequence[Scene], captions: Sequence[str], size: Inches) -> Iterator[Figure]:
+    return drawn(laid_out(scenes, captions, size), captions, size)
 
 
 def pixels(figure: Figure, dpi: float | None = None) -> PIL.Image.Image:

@@ -27,7 +27,7 @@ FOR_PRINT: Any = {
 }
 
 
-def as_png(run: Run, size: Inches | None = None, dpi: float | None = None) -> bytes:
+def as_png(run: Run, size: Inches = None, dpi: float | None = None) -> bytes:
     if size or dpi:
         return _printed("png", {}, run, size, dpi)
     file = BytesIO()
@@ -35,7 +35,7 @@ def as_png(run: Run, size: Inches | None = None, dpi: float | None = None) -> by
     return file.getvalue()
 
 
-def _as_gif(run: Run, size: Inches | None, dpi: float | None) -> bytes:
+def _as_gif(run: Run, size: Inches, dpi: float | None) -> bytes:
     pictures, captions, pauses = zip(*_frames(run, size), strict=True)
     dpi = dpi or (poster.PIXELS_PER_INCH if size else None)
     first, *rest = (poster.pixels(each, dpi) for each in poster.drawn(pictures, captions, size))
@@ -44,7 +44,7 @@ def _as_gif(run: Run, size: Inches | None, dpi: float | None) -> bytes:
     return file.getvalue()
 
 
-def _as_pdf(run: Run, size: Inches | None, dpi: float | None) -> bytes:
+def _as_pdf(run: Run, size: Inches, dpi: float | None) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages  # slow to load
 
     file = BytesIO()
@@ -54,7 +54,7 @@ def _as_pdf(run: Run, size: Inches | None, dpi: float | None) -> bytes:
     return file.getvalue()
 
 
-def _printed(kind: str, metadata: Any, run: Run, size: Inches | None, dpi: float | None) -> bytes:
+def _printed(kind: str, metadata: Any, run: Run, size: Inches, dpi: float | None) -> bytes:
     file = BytesIO()
     with rc_context(FOR_PRINT):
         _poster(run, size).savefig(file, format=kind, dpi=dpi or PRINT_DPI, metadata=metadata)
@@ -76,7 +76,7 @@ def check_page(size: Any, dpi: float | None) -> None:
         raise ValueError(f"dpi is the pixels in an inch, from 20 to 1200, not {dpi!r}.")
 
 
-def _poster(run: Run, size: Inches | None) -> Figure:
+def _poster(run: Run, size: Inches) -> Figure:
     scene = run.poster
     words = f"{scene.caption} {scene.question.prompt}" if scene.question else scene.caption
     return next(poster.figures([scene], [words], size))
@@ -89,7 +89,7 @@ def _captions(run: Run) -> list[str]:
     ]
 
 
-def _frames(run: Run, size: Inches | None) -> Iterator[tuple[Picture, str, int]]:
+def _frames(run: Run, size: Inches) -> Iterator[tuple[Picture, str, int]]:
     """Each picture with its caption and how long it stays. A long run moves in fewer frames."""
     before: list[Sheet] = []
     count = min(GLIDE // FRAME, MOST_MOVING_FRAMES // len(run.scenes))

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from itertools import compress
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,11 +17,7 @@ GAPS = (9, 18, 28, 40, 54, 70, 90)  # pixels between a point and its tag
 WAYS = np.tile(SIDES, (len(GAPS), 1))
 REACHES = np.repeat(GAPS, len(SIDES))[:, None] / np.linalg.norm(WAYS, axis=1, keepdims=True)
 
-
-class Fitted(NamedTuple):
-    text: Text
-    leaders: Segments
-    unwritten: int
+Fitted = tuple[Text, Segments, int]  # with lines to far tags, and the number of tags left out
 
 
 def fitted(text: Text, area: Area) -> Fitted:
@@ -34,7 +29,7 @@ def fitted(text: Text, area: Area) -> Fitted:
         text = replace(text, size=size)
         if size < SMALLEST_TEXT:
             text = replace(text, xy=[], texts=[])
-    return _spread(text, area) if text.spread and text.texts else Fitted(text, Segments([]), 0)
+    return _spread(text, area) if text.spread and text.texts else (text, Segments([]), 0)
 
 
 def _spread(text: Text, area: Area) -> Fitted:
@@ -69,7 +64,7 @@ def _spread(text: Text, area: Area) -> Fitted:
         colour=np.asarray(text.colour)[written] if np.ndim(text.colour) else text.colour,
         offset=((centres - points) * (1, -1))[written],
     )
-    return Fitted(kept, leaders, int(np.sum(~written)))
+    return kept, leaders, int(np.sum(~written))
 
 
 def _overlap(a: Matrix, a_half: Matrix, b: Matrix, b_half: Matrix | float) -> NDArray[np.bool_]:

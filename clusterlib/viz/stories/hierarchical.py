@@ -1,6 +1,6 @@
 """Agglomerative clustering: the tree grows merge by merge, then a line moves down to cut it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -21,11 +21,10 @@ MOST_CUTS = 5
 
 @tell.register
 def _(model: AgglomerativeClustering, X: Data, options: Options) -> Iterator[Shot]:
-    pictures = Pictures.of(model, X, options.names)
+    pictures = Pictures(model, X, options.names)
     n, k = pictures.tree.n, pictures.tree.n_clusters
     failed = [made for made, note in enumerate(pictures.notes) if note.trouble]
-    steps = list(model.steps(X)) if options.code and not failed else [None] * n
-    scenes = Scenes(pictures, Words(pictures), options, steps)
+    scenes = Scenes(pictures, Words(pictures), options)
 
     first = min([max(0, n - SLOW_FROM) if options.predict else 0, *failed])
     for made in range(first, n - 1):
@@ -61,7 +60,6 @@ class Scenes:
     pictures: Pictures
     words: Words
     options: Options
-    steps: Sequence[object]  # the model's own, which light the lines of the code
 
     def waiting(self, made: int, opening: bool) -> Scene:
         """The clusters and their matrix, before the closest pair is pointed out."""
@@ -76,15 +74,15 @@ class Scenes:
         row = [] if opening else [(new, other) for other in clusters if other != new]
         question = self.words.question(made) if self.options.predict and count > 2 else None
         panels = self._panels(made, row, about_to_merge=False)
-        step = None if opening else self.steps[made - 1]
+        step = None if opening else self.pictures.notes[made - 1].merge
         return Scene(panels, caption, question, tree.labels(made), step=step)
 
     def merging(self, made: int) -> Scene:
-        tree = self.pictures.tree
-        panels = self._panels(made, [self.pictures.notes[made].pair], about_to_merge=True)
+        tree, note = self.pictures.tree, self.pictures.notes[made]
+        panels = self._panels(made, [note.pair], about_to_merge=True)
         caption = self.words.brief(made) if self.options.compact else self.words.merge(made)
         key = made in (0, tree.n // 2, tree.n - 2)
-        return Scene(panels, caption, labels=tree.labels(made + 1), key=key, step=self.steps[made])
+        return Scene(panels, caption, labels=tree.labels(made + 1), key=key, step=note.merge)
 
     def finished(self) -> Scene:
         n = self.pictures.tree.n

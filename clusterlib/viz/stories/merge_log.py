@@ -8,7 +8,7 @@ from ...core.arrays import Indices, Matrix, Vector
 from ...distance_table import TIE, DistanceTable
 from ...hierarchical import Merge, merges
 from ...linkages import Known, Update, complete
-from ..player.own_code import explained
+from ..own_code import explained
 
 WHOLE_MATRIX = 30  # clusters; of a larger matrix only an excerpt is kept
 EXCERPT = 5

@@ -1,10 +1,9 @@
 """The three linked views of agglomerative clustering: the objects, the matrix and the tree."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import product
-from typing import Self
 
 import numpy as np
 from scipy.spatial import ConvexHull
@@ -20,32 +19,29 @@ from ..render.text import shortened
 from ..scene import Objects, Panel
 from ..stage import Stage
 from .density import circle
-from .merge_log import WHOLE_MATRIX, Note, take_notes
+from .merge_log import WHOLE_MATRIX, take_notes
 
 MOST_LINKS = 60  # lines drawn between two clusters
 MOST_TRAILS = 500  # objects, for single linkage to leave its links behind
 MOST_LEAF_NAMES = 20
 
 
-@dataclass(eq=False)
 class Pictures:
     """`made` always counts the merges that have been made so far."""
 
-    stage: Stage
-    tree: Dendrogram
-    notes: Sequence[Note]
-    linkage: str  # "own" for a user's function
-    between: Callable[[Indices, Indices], Matrix]  # the distances between two sets of objects
+    def __init__(self, model: AgglomerativeClustering, X: Data, names: Sequence[str] | None = None):
+        self.model, self.notes = model, take_notes(*model.prepare(X))
+        tree, labels = model.cut(note.merge for note in self.notes)
+        self.tree = Dendrogram(tree, labels.max() + 1)
+        self.stage = Stage.by_metric(X, model.metric, names)
+        self.linkage = "own" if callable(model.linkage) else model.linkage
+        self._table = Space.of(X, model.metric, model.p).table
 
-    @classmethod
-    def of(
-        cls, model: AgglomerativeClustering, X: Data, names: Sequence[str] | None = None
-    ) -> Self:
-        notes = take_notes(*model.prepare(X))
-        tree, labels = model.cut(note.merge for note in notes)
-        stage = Stage.by_metric(X, model.metric, names)
-        linkage = "own" if callable(model.linkage) else model.linkage
-        return cls(stage, Dendrogram(tree, labels.max() + 1), notes, linkage, _measure(model, X))
+    def between(self, A: Indices, B: Indices) -> Matrix:
+        """The distances between two sets of objects."""
+        if self.model.metric == "precomputed":
+            return self._table[np.ix_(A, B)]
+        return distances_between(self._table[A], self._table[B], self.model.metric, self.model.p)
 
     def colours(self, made: int) -> Labels:
         """An object stays grey until it joins another."""
@@ -184,10 +180,3 @@ def patch(stage: Stage, members: Indices, colour: int, margin: float = 0.05) -> 
     radius, origin = margin * stage.x.length, stage.xy[0]
     around = ((stage.xy[members, None] - origin) / radius + circle(24)[:-1]).reshape(-1, 2)
     return Curve(origin + radius * around[ConvexHull(around).vertices], colour, 0, fill=0.18)
-
-
-def _measure(model: AgglomerativeClustering, X: Data) -> Callable[[Indices, Indices], Matrix]:
-    table = Space.of(X, model.metric, model.p).table
-    if model.metric == "precomputed":
-        return lambda A, B: table[np.ix_(A, B)]
-    return lambda A, B: distances_between(table[A], table[B], model.metric, model.p)

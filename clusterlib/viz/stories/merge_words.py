@@ -1,6 +1,5 @@
 """What the player says about a merge, and what it asks."""
 
-from dataclasses import dataclass
 from itertools import combinations
 
 import numpy as np
@@ -29,18 +28,19 @@ UPDATES = {
 }
 
 
-@dataclass(frozen=True)
 class Words:
-    pictures: Pictures
+    def __init__(self, pictures: Pictures) -> None:
+        self.pictures, self.stage = pictures, pictures.stage
+        self.tree, self.notes, self.linkage = pictures.tree, pictures.notes, pictures.linkage
 
     def name(self, cluster: int) -> str:
-        return self.pictures.stage.group(self.pictures.tree.members(cluster))
+        return self.stage.group(self.tree.members(cluster))
 
     def merge(self, made: int) -> str:
-        a, b = (note := self.pictures.notes[made]).pair
+        a, b = (note := self.notes[made]).pair
         height = note.merge.height
         text = f"Merge {self.name(a)} with {self.name(b)}: {self._reason(a, b, number(height))}"
-        if self.pictures.linkage == "ward":
+        if self.linkage == "ward":
             text += f"; the sum of squares rises by {number(height**2 / 2)}"
         if note.rival:
             c, d = map(self.name, note.rival)
@@ -50,27 +50,27 @@ class Words:
         return f"{text}."
 
     def brief(self, made: int) -> str:
-        note = self.pictures.notes[made]
+        note = self.notes[made]
         remark = " (a tie)" if note.rival else " (an inversion)" if self._inverted(made) else ""
         return f"{' + '.join(map(self.name, note.pair))} at {number(note.merge.height)}{remark}"
 
     def update(self, made: int, predict: bool) -> str:
         """Works out the new row's smallest entry, unless that could give the next merge away."""
-        before, after = self.pictures.notes[made - 1 : made + 1]
-        (a, b), size = before.pair, self.pictures.tree.size
-        new = self.pictures.tree.n + made - 1
+        before, after = self.notes[made - 1 : made + 1]
+        (a, b), size = before.pair, self.tree.size
+        new = self.tree.n + made - 1
         row = after.distances[after.place(new)]
         c = after.clusters[np.nanargmax(row) if predict else np.nanargmin(row)]
         ac, bc = number(before.between(a, c)), number(before.between(b, c))
         opening = f"Two rows become one. From {self.name(new)} to {self.name(c)}"
         result = number(after.between(new, c))
-        if formula := UPDATES.get(self.pictures.linkage):
+        if formula := UPDATES.get(self.linkage):
             working = formula.format(ac=ac, bc=bc, n_a=size[a], n_b=size[b], n=size[new])
             return f"{opening}: {working} = {result}."
         return f"{opening}: {result}, in place of {ac} and {bc}."
 
     def cut(self, k: int, threshold: float | None = None) -> str:
-        tree = self.pictures.tree
+        tree = self.tree
         sizes = tree.size[tree.clusters(tree.n - k)].tolist()
         result = counted(k, "cluster")
         if 1 < k <= 8:
@@ -88,8 +88,8 @@ class Words:
         return f"A cut between {low} and {high} leaves {result}."
 
     def question(self, made: int) -> Question:
-        note, tree, xy = self.pictures.notes[made], self.pictures.tree, self.pictures.stage.xy
-        choices = [Choice(self.name(c), xy[tree.members(c)]) for c in note.clusters]
+        note, xy = self.notes[made], self.stage.xy
+        choices = [Choice(self.name(c), xy[self.tree.members(c)]) for c in note.clusters]
         pairs = combinations(range(len(choices)), 2)
         verdicts: dict[tuple[int, ...], Verdict] = {
             (i, j): self._verdict(note, *note.clusters[[i, j]]) for i, j in pairs
@@ -109,16 +109,15 @@ class Words:
         return Verdict(True, f"{why}, the smallest entry in the matrix.")
 
     def _reason(self, a: int, b: int, value: str) -> str:
-        linkage, tree = self.pictures.linkage, self.pictures.tree
-        if max(a, b) < tree.n and linkage != "own":
+        if max(a, b) < self.tree.n and self.linkage != "own":
             return f"they are {value} apart"
-        reason = MEASURES[linkage].format(value)
-        if linkage in ("single", "complete") and self.pictures.stage.names:
-            i, j = map(self.pictures.stage.name, self.pictures.deciding_objects(a, b))
+        reason = MEASURES[self.linkage].format(value)
+        if self.linkage in ("single", "complete") and self.stage.names:
+            i, j = map(self.stage.name, self.pictures.deciding_objects(a, b))
             return f"{reason} ({i} to {j})"
         return reason
 
     def _inverted(self, made: int) -> str | None:
         """The height of the merge before, if that was higher."""
-        before, now = self.pictures.tree.tree[[max(made - 1, 0), made], 2]
+        before, now = self.tree.tree[[max(made - 1, 0), made], 2]
         return distinct_numbers(before, now, most=17)[0] if before > now else None

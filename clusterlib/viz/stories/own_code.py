@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,8 @@ from ...core.arrays import Data
 from ...core.estimator import Estimator
 from ...core.inputs import as_table
 from ..marks import Mark, Segments
+from ..own_code import OwnCode, OwnStep, as_centres
 from ..panels import counted, number
-from ..player.own_code import OwnCode, OwnStep, as_centres
 from ..run import built
 from ..scene import Scene, Shot
 from ..stage import Stage
@@ -26,31 +27,24 @@ def own_story(model: OwnCode, X: Data, options: Options) -> Iterator[Shot]:
     stage = _stage(X, options, "precomputed" if options.precomputed else None)
     steps, trouble = model.run(as_table(X))
     if options.precomputed:  # a map of distances has no place for centres
-        steps = [replace(step, centres=None) for step in steps]
-    shots = list(_shots(stage, model.title, steps, steps))
+        steps = [step._replace(centres=None) for step in steps]
+    shots = _shots(stage, model.title, steps)
     yield from shots
     if trouble:
-        last = built(shots[-1]) if shots else Scene([stage.panel(stage.objects(), model.title)], "")
-        where = OwnStep(np.arange(0), None, trouble.origin)
-        yield replace(last, caption=trouble.words, key=True, step=where, failed=True)
+        last = built(shots[-1]) if shots else stage.scene(stage.objects(), model.title, "")
+        yield replace(last, caption=trouble.words, key=True, step=trouble.origin, failed=True)
 
 
 @tell.register(object)
-def labels_story(model: Any, X: Data, options: Options) -> Iterator[Shot]:
+def labels_story(model: Any, X: Data, options: Options) -> list[Shot]:
     """The steps that carry labels, or else the result alone."""
-    metric = getattr(model, "metric", None)
-    stage = _stage(X, options, metric)
-    every = model.steps(X) if isinstance(model, Estimator) else []
-    yielded: list[Any] = []
-    steps = []
-    for step in every:
+    stage, steps = _stage(X, options, getattr(model, "metric", None)), []
+    for step in model.steps(X) if isinstance(model, Estimator) else []:
         if (labels := getattr(step, "labels", None)) is not None:
             centres = getattr(step, "centres", None) if stage.exact else None
-            yielded.append(step)
-            steps.append(OwnStep(np.array(labels), as_centres(centres, len(stage.values))))
-    if not steps:
-        yielded, steps = [None], [OwnStep(np.asarray(deepcopy(model).fit_predict(X)), None)]
-    return _shots(stage, type(model).__name__, steps, yielded)
+            steps.append(OwnStep(np.array(labels), as_centres(centres, len(stage.values)), step))
+    steps = steps or [OwnStep(np.asarray(deepcopy(model).fit_predict(X)))]
+    return _shots(stage, type(model).__name__, steps)
 
 
 def _stage(X: Data, options: Options, metric: object) -> Stage:
@@ -59,14 +53,13 @@ def _stage(X: Data, options: Options, metric: object) -> Stage:
     return Stage.by_metric(X, metric, options.names)
 
 
-def _shots(stage: Stage, title: str, steps: list[OwnStep], yielded: list[Any]) -> Iterator[Shot]:
+def _shots(stage: Stage, title: str, steps: list[OwnStep]) -> list[Shot]:
     if centres := [step.centres for step in steps if step.centres is not None]:
         stage = stage.including(np.vstack(centres))
-    for before, step, given in zip([None, *steps], steps, yielded, strict=False):
-        yield partial(_scene, stage, title, before, step, given)
+    return [partial(_scene, stage, title, *pair) for pair in pairwise([None, *steps])]
 
 
-def _scene(stage: Stage, title: str, before: OwnStep | None, step: OwnStep, given: Any) -> Scene:
+def _scene(stage: Stage, title: str, before: OwnStep | None, step: OwnStep) -> Scene:
     count, outside = len(set(step.labels) - {-1}), np.sum(step.labels < 0)
     caption = counted(count, "cluster") + f", {outside} in none" * bool(outside) + "."
     marks: list[Mark] = stage.objects(step.labels)
@@ -82,4 +75,4 @@ def _scene(stage: Stage, title: str, before: OwnStep | None, step: OwnStep, give
             caption += f" Centres moved at most {number(farthest)}."
         marks.append(stage.stars(step.centres, step.labels))
     panel = stage.panel(marks, title)
-    return Scene([panel], caption, labels=step.labels, centres=step.centres, step=given)
+    return Scene([panel], caption, labels=step.labels, centres=step.centres, step=step.origin)

@@ -3,41 +3,40 @@
 import reprlib
 from collections.abc import Callable, Iterable, Iterator
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from inspect import signature
 from itertools import tee
 from pathlib import Path
 from time import monotonic
 from traceback import extract_tb
-from typing import Any, Self
+from types import FunctionType
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ...core.arrays import Labels, Matrix
-from ..tracing import Stack, Tracer
-from .snapshot import with_present_variables
+from ..core.arrays import Labels, Matrix
+from .tracing import Stack, Tracer
 
 MOST_STEPS, MOST_SECONDS = 500, 10.0
-LIBRARY = Path(__file__).parents[2]
+LIBRARY = Path(__file__).parents[1]
+NO_YIELD = "write `yield labels` after each step, instead of returning a result"
 
 
 class OutOfTime(BaseException):
     """Not an Exception, so that the student's `except Exception` lets it through."""
 
 
-@dataclass(frozen=True)
-class OwnStep:
+class OwnStep(NamedTuple):
     labels: Labels
-    centres: Matrix | None
-    origin: Stack = ()
+    centres: Matrix | None = None
+    origin: object = None  # what leads to the lines that made it: see `Tracer.origin`
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(NamedTuple):
     """Why a run ended early, and where."""
 
     words: str
-    origin: Stack = ()
+    origin: Stack | None = None
 
 
 @dataclass
@@ -72,11 +71,14 @@ class OwnCode:
         tracer, endless = Tracer(_time_limit(MOST_SECONDS)), "does your loop ever end?"
         try:
             with tracer:
-                for value in _steps_of(self.function(X.copy(), **deepcopy(self.settings))):
+                values = self.function(X.copy(), **deepcopy(self.settings))
+                if not isinstance(values, Iterator):
+                    raise TypeError(NO_YIELD)
+                for value in values:
                     if len(steps) == most:
                         return steps, Trouble(f"Cut off after {most:,} steps: {endless}")
                     tracer.failed = tracer.latest  # the place to blame if this is no proper step
-                    steps.append(replace(_as_step(value, X, names), origin=tracer.latest))
+                    steps.append(OwnStep(*_as_step(value, X, names), tracer.latest))
         except OutOfTime:
             return steps, Trouble(f"Cut off after {MOST_SECONDS:g} seconds: {endless}")
         except Exception as error:
@@ -84,13 +86,7 @@ class OwnCode:
         return steps, None if steps else Trouble("Your code ended without yielding a step.")
 
 
-def _steps_of(result: Any) -> Iterator[Any]:
-    if not isinstance(result, Iterator):
-        raise TypeError("write `yield labels` after each step, instead of returning a result")
-    return result
-
-
-def _as_step(value: Any, X: Matrix, names: dict[Any, int]) -> OwnStep:
+def _as_step(value: Any, X: Matrix, names: dict[Any, int]) -> tuple[Labels, Matrix | None]:
     """A copy, since students often change one array in place. `names` numbers text labels."""
     centres = getattr(value, "centres", None)
     if isinstance(value, tuple | list) and value and np.ndim(value[0]) > 0:
@@ -98,7 +94,7 @@ def _as_step(value: Any, X: Matrix, names: dict[Any, int]) -> OwnStep:
             raise ValueError("yield labels, or (labels, centres) in that order, and nothing more")
         value, centres = value
     labels = _as_labels(getattr(value, "labels", value), len(X), names)
-    return OwnStep(labels, as_centres(centres, X.shape[1]))
+    return labels, as_centres(centres, X.shape[1])
 
 
 def _as_labels(value: Any, n: int, names: dict[Any, int]) -> Labels:
@@ -147,3 +143,26 @@ def _time_limit(seconds: float) -> Callable[..., Any]:
         return check
 
     return check
+
+
+def with_present_variables(function: Any) -> Any:
+    """A copy for which the global variables stay as they are now, also in the user's helpers.
+
+    A control reruns the function later, when the notebook has given those names other values.
+    """
+    if not isinstance(function, FunctionType):
+        return function
+    variables = dict(function.__globals__)
+
+    def copied(own: FunctionType) -> FunctionType:
+        copy = FunctionType(
+            own.__code__, variables, own.__name__, own.__defaults__, own.__closure__
+        )
+        copy.__kwdefaults__ = own.__kwdefaults__
+        vars(copy).update(vars(own))
+        return copy
+
+    for name, value in variables.items():
+        if isinstance(value, FunctionType) and value.__globals__ is function.__globals__:
+            variables[name] = copied(value)
+    return copied(function)
