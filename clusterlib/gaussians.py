@@ -115,11 +115,6 @@ def column_gaps(X: Matrix, piles: bool = False) -> Vector:
     return np.where(gaps > 0, gaps, np.abs(X[0]) + (gaps.max() or 1))  # any will do if constant
 
 
-def variance_floor(X: Matrix, piles: bool = False) -> Vector:
-    """At 0.2 gap², a Gaussian for each side of a coin would only tie with one for both sides."""
-    return 0.18 * column_gaps(X, piles) ** 2
-
-
 def free_parameters(kind: str, k: int, p: int) -> int:
     """How many numbers describe k Gaussians in p columns: weights, means and covariances."""
     triangle = p * (p + 1) // 2

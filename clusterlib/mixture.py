@@ -13,25 +13,12 @@ from .core.estimator import Estimator
 from .core.inputs import as_centres, as_points
 from .core.memory import check_memory
 from .core.parameters import Count, NonNegative, Positive, Seed, check_count, random_generator
-from .gaussians import (
-    CovarianceType,
-    Mixture,
-    Shape,
-    e_step,
-    free_parameters,
-    m_step,
-    variance_floor,
-)
-from .mixture_starts import (
-    Clustering,
-    Trial,
-    around_means,
-    fair_likelihood,
-    fault_of,
-    first_clusterings,
-    likeliest,
-)
+from .gaussians import CovarianceType, Mixture, Shape, column_gaps, e_step, free_parameters, m_step
+from .mixture_starts import Clustering, Trial, around_means, first_clusterings, score
 
+# Floors under a variance, in squared gaps between a column's values.
+ROUNDED = 1 / 12  # what rounding to such steps hides
+WARY = 1 / 5  # a Gaussian for each side of a coin then only ties with one for both
 TRIAL_ROUNDS = 20  # enough to tell a good start from a bad one
 
 
@@ -103,23 +90,25 @@ class GaussianMixture(Estimator[Step]):
         return em_steps(points, around_means(points, means, shape), shape, self.max_iter, self.tol)
 
     def _search(self, X: Matrix, shape: Shape, clusterings: Iterator[Clustering]) -> Iterator[Step]:
-        """Try each start for a few rounds, and let the likeliest sound one go on."""
+        """Try each start for a few rounds, and let the one with the best score go on."""
         n, k, trials, runs = len(X), self.n_components, [], []
-        wide = Shape(shape.kind, variance_floor(X, piles=True))
+        wary = shape if shape.added else replace(shape, floor=shape.floor * WARY / ROUNDED)
+        fair = Shape(shape.kind, WARY * column_gaps(X, piles=True) ** 2)
         narrowest = Mixture(np.ones(1), X.mean(axis=0)[None], shape.floor[None])
         yield Step("floor", 0, narrowest, shape, np.ones((n, 1)))
         for method, rows, labels in islice(clusterings, self.n_init if k > 1 else 1):
             memberships = np.zeros((n, k))
             memberships[rows] = np.eye(k)[labels]
-            start = m_step(X[rows], memberships[rows], shape)
-            yield Step("start", 0, start, shape, memberships)
-            run = em_steps(X, start, shape, self.max_iter, self.tol)
+            allowed = shape if method == "k-means" else wary  # the others distrust a 0/1 column
+            start = m_step(X[rows], memberships[rows], allowed)
+            yield Step("start", 0, start, allowed, memberships)
+            run = em_steps(X, start, allowed, self.max_iter, self.tol)
             for step in islice(run, 2 * TRIAL_ROUNDS + 1):
                 yield step
-            height = fair_likelihood(X, step.mixture, wide)
-            trials.append(Trial(method, height, fault_of(step.mixture, n)))
+            mark = score(X, step.mixture, step.memberships, fair)
+            trials.append(Trial(method, float(step.log_likelihood), mark))
             runs.append((step, run))
-        best = likeliest(trials)
+        best = int(np.argmax([round(trial.score, 3) for trial in trials]))  # of equals, the first
         step, run = runs[best]
         yield replace(step, kind="best", trials=trials, best=best)
         yield from run
@@ -169,7 +158,7 @@ class GaussianMixture(Estimator[Step]):
             check_memory(12 * k * p * p, what, 'Use covariance_type="diag", or fewer columns.')
         if self.reg_covar is None:
             each_its_own = len(distinct_rows(points).first) == k  # then one value each is right
-            return Shape(kind, variance_floor(points) * (1e-6 if each_its_own else 1))
+            return Shape(kind, column_gaps(points) ** 2 * (1e-6 if each_its_own else ROUNDED))
         return Shape(kind, np.full(p, self.reg_covar), added=True)
 
     def _keep(self, steps: Iterator[Step]) -> None:

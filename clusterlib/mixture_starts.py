@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.random import Generator
+from scipy.special import entr
 
 from .core.arrays import Indices, Labels, Matrix
 from .core.copies import distinct_rows
@@ -14,16 +15,17 @@ from .kmeans import kmeans
 from .spectral import SpectralClustering
 
 SAMPLE = 500  # rows, beyond one for each Gaussian: enough to place them
+DOUBT = 4  # the price of unsure memberships, which outweighs what two bells gain on one hill
 
 Clustering: TypeAlias = tuple[str, Indices | slice, Labels]
 
 
 class Trial(NamedTuple):
-    """Where a start has got to after a few rounds, and what is wrong with it, if anything."""
+    """Where a start has got to after a few rounds."""
 
     method: str
     log_likelihood: float
-    fault: str
+    score: float
 
 
 def first_clusterings(X: Matrix, k: int, rng: Generator) -> Iterator[Clustering]:
@@ -39,27 +41,18 @@ def first_clusterings(X: Matrix, k: int, rng: Generator) -> Iterator[Clustering]
         yield "spectral clustering", sample, spectral.fit_predict(X[sample] / units)
 
 
-def fair_likelihood(X: Matrix, mixture: Mixture, wide: Shape) -> float:
-    """The log-likelihood once no Gaussian is narrower than `wide`, so that a spike cannot win."""
-    covariances = wide.nearest_allowed(mixture.covariances, mixture.weights)
-    return float(e_step(X, replace(mixture, covariances=covariances))[1].mean())
+def score(X: Matrix, mixture: Mixture, memberships: Matrix, wide: Shape) -> float:
+    """The log-likelihood per object, less a price for doubt: the entropy of the memberships.
 
-
-def fault_of(mixture: Mixture, n: int) -> str:
-    """A likelihood is not to be trusted if the lightest Gaussian has collapsed or holds strays."""
+    No Gaussian counts as narrower than `wide`, so that a spike cannot win by its height.
+    """
     (k, p), lightest = mixture.means.shape, mixture.weights.argmin()
-    weight, volumes = mixture.weights[lightest], mixture.log_volumes()
-    if weight * n < p + 0.5:
-        return "too few objects"
-    return "only strays" if k * weight < 0.2 and volumes[lightest] == volumes.max() else ""
-
-
-def likeliest(trials: list[Trial]) -> int:
-    """The best trial without a fault, or else with strays. If all have collapsed, the first."""
-    for fault in "", "only strays":
-        if heights := {i: t.log_likelihood for i, t in enumerate(trials) if t.fault == fault}:
-            return max(heights, key=lambda i: round(heights[i], 3))  # of equals, the first
-    return 0
+    weight, widest = mixture.weights[lightest], mixture.log_volumes().argmax()
+    if weight * len(X) < p + 0.5 or (lightest == widest and k * weight < 0.2):
+        return -np.inf  # it has collapsed, or is a net for strays
+    covariances = wide.nearest_allowed(mixture.covariances, mixture.weights)
+    likelihood = e_step(X, replace(mixture, covariances=covariances))[1].mean()
+    return float(likelihood - DOUBT * entr(memberships).sum() / len(X))
 
 
 def around_means(X: Matrix, means: Matrix, shape: Shape) -> Mixture:

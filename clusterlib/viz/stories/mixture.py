@@ -92,7 +92,7 @@ class Rounds:
         widths = np.sqrt(step.shape.floor)
         listed = ", ".join(number(width, 2) for width in widths[:6]) + ", ..." * (len(widths) > 6)
         caption = (
-            "No variance may be below 0.18 times the squared gap between a column's values: σ ≥ "
+            "No variance may be below a twelfth of the squared gap between a column's values: σ ≥ "
             f"{listed}."
         )
         if step.shape.added:
@@ -110,30 +110,32 @@ class Rounds:
     def trial(self, place: int, steps: list[Step], trials: Sequence[Trial]) -> Iterator[Scene]:
         """One start, and where its first rounds take it."""
         start, end, trial = steps[0], steps[-1], trials[place]
-        places, heights = range(1, len(trials) + 1), [each.log_likelihood for each in trials]
+        places, heights = range(1, len(trials) + 1), [each.score for each in trials]
         x = Axis(0.5, len(trials) + 0.5, "start", whole=True)
-        y = Axis.around([*heights, min(heights) - 0.1], pad=0.15)
-        fault = f" But one Gaussian holds {trial.fault}." if trial.fault else ""
+        scored = [height for height in heights if height > -np.inf] or [0.0]
+        y = Axis.around([*scored, min(scored) - 0.1], pad=0.15)
+        outcome = "But one Gaussian holds too few objects, or only strays."
+        if trial.score > -np.inf:
+            outcome = f"Less a price for doubt and for spikes, it scores {number(trial.score, 4)}."
+        wary = "" if trial.method == "k-means" or start.shape.added else " Its floor is a fifth."
         captions = (
-            f"Try start {place + 1}: fit a Gaussian to each cluster of {trial.method}.",
+            f"Try start {place + 1}: fit a Gaussian to each cluster of {trial.method}.{wary}",
             f"After {counted(end.round - 1, 'round')} its log-likelihood is "
-            f"{number(end.log_likelihood, 4)}.{fault}",
+            f"{number(end.log_likelihood, 4)}. {outcome}",
         )
         for done, (step, caption) in enumerate(zip((start, end), captions, strict=True)):
             labels = np.where(step.memberships.any(axis=1), step.labels, GREY)
             panel = self._panel(step.mixture, self.stage.objects(labels), f"Start {place + 1}")
-            dots = Points(np.c_[places, heights][: place + done], INK, 6)
-            yield Scene(
-                [panel, Panel([dots], x, y, "Log-likelihood", share=0.6)], caption, step=step
-            )
+            known = np.c_[places, heights][: place + done]
+            dots = Points(known[known[:, 1] > -np.inf], INK, 6)
+            yield Scene([panel, Panel([dots], x, y, "Score", share=0.6)], caption, step=step)
 
     def start(self, best: Step | None) -> Scene:
         caption = f"Start with {counted(len(self.steps[0].mixture.means), 'Gaussian')}, "
         caption += f"fitted to {best.trials[best.best].method}." if best else "at the given means."
         if best and len(best.trials) > 1 and not self.compact:
             caption = (
-                f"Keep start {best.best + 1}: no sound start is likelier. Here it is "
-                "again, round by round."
+                f"Keep start {best.best + 1}: none scores higher. Here it is again, round by round."
             )
         return self._scene(-1, self.stage.objects(), "Start", caption, key=True, step=best)
 
