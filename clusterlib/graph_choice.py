@@ -27,6 +27,7 @@ class Chosen:
     name: Literal["layers", "n_neighbors", "strays", "epsilon", "sigma", "copies", "pooling"]
     value: Any
     gaps: dict[Any, float] = field(default_factory=dict)
+    graphs: dict[int, Graph] = field(default_factory=dict, repr=False)  # of each count tried
 
 
 @dataclass(frozen=True)
@@ -47,16 +48,18 @@ Build: TypeAlias = Callable[[Rows, int, Neighbours], Trial]
 
 def clearest_graph(X: Rows, c: int, kind: Laplacian, build: Build) -> Steps[Chosen, None, Trial]:
     """Try a few numbers of neighbours; and again with the layers closed up, if X has any."""
-    best, gaps = best_count(X, c, kind, build)
-    if (factors := layer_factors(X, best.near)).min() < 1:
-        closed, closed_gaps = best_count(X * factors, c, kind, build)
+    trials = each_count(X, c, kind, build)
+    if (factors := layer_factors(X, clearest(trials).near)).min() < 1:
+        closed = each_count(X * factors, c, kind, build)
         # With few neighbours, layers look like clusters, so compare with at least as many.
-        apart = max((gaps[k] for k in gaps if k >= closed.k), default=best.clarity)
-        options = {"apart": apart, "closed up": closed.clarity}
-        if closed.clarity > apart:
-            best, gaps = closed, closed_gaps
-        yield Chosen("layers", factors if best is closed else np.ones_like(factors), options)
-    yield Chosen("n_neighbors", best.k, gaps)
+        rivals = [trial for trial in trials if trial.k >= clearest(closed).k] or trials
+        gaps = {"apart": clearest(rivals).clarity, "closed up": clearest(closed).clarity}
+        trials = closed if gaps["closed up"] > gaps["apart"] else trials
+        yield Chosen("layers", factors if trials is closed else np.ones_like(factors), gaps)
+    best = clearest(trials)
+    yield Chosen(
+        "n_neighbors", best.k, {t.k: t.clarity for t in trials}, {t.k: t.S for t in trials}
+    )
     if best.strays:
         yield best.strays
     return best
@@ -72,8 +75,13 @@ def neighbour_counts(n: int, c: int) -> list[int]:
     return [fewest * times for times in (1, 2, 4, 8) if fewest * times <= most]
 
 
-def best_count(X: Rows, c: int, kind: Laplacian, build: Build) -> tuple[Trial, dict[int, float]]:
-    """The clearest graph, and each count's clarity. On a tie, more neighbours win."""
+def clearest(trials: list[Trial]) -> Trial:
+    """On a tie, more neighbours win."""
+    return max(trials, key=lambda trial: (trial.clarity, trial.k))
+
+
+def each_count(X: Rows, c: int, kind: Laplacian, build: Build) -> list[Trial]:
+    """A rated graph for each number of neighbours."""
     trials, counts = [], neighbour_counts(n := X.shape[0], c)
     surely = max((k for k in counts if n * k < 2 * MANY_EDGES), default=counts[0])
     near = distinct_neighbours(X, surely + 1)  # one search serves all counts that will be tried
@@ -82,8 +90,7 @@ def best_count(X: Rows, c: int, kind: Laplacian, build: Build) -> tuple[Trial, d
         trials.append(loose_or_tied(build(X, k, near), c, kind))
         if trials[-1].clarity > 0 and n * k >= MANY_EDGES:
             break
-    best = max(trials, key=lambda trial: (trial.clarity, trial.k))
-    return best, {trial.k: trial.clarity for trial in trials}
+    return trials
 
 
 def rated(trial: Trial, c: int, kind: Laplacian) -> Trial:

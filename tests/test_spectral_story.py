@@ -73,8 +73,14 @@ def test_every_choice_has_a_scene(options, X):
     model = cl.SpectralClustering(**options)
     player = cl.animate(model, X, code=True)
     shown = [scene.step.name for scene in player if isinstance(scene.step, Chosen)]
-    assert shown == list(model.fit(X).choices_)
+    assert list(dict.fromkeys(shown)) == list(model.fit(X).choices_)
     draw_every_step(player, matplotlib=False)
+
+
+def test_each_graph_that_is_tried_is_shown():
+    player = cl.animate(cl.SpectralClustering(2), cl.datasets.moons(120)[0])
+    titles = [player[step].panels[0].title for step in range(1, 5)]
+    assert titles == ["Try k = 5", "Try k = 10", "Try k = 20", "Try k = 40"]
 
 
 def test_a_caption_says_when_edges_are_left_out():

@@ -117,7 +117,8 @@ class Rounds:
         outcome = "But one Gaussian holds too few objects, or only strays."
         if trial.score > -np.inf:
             outcome = f"Less a price for doubt and for spikes, it scores {number(trial.score, 4)}."
-        wary = "" if trial.method == "k-means" or start.shape.added else " Its floor is a fifth."
+        is_plain = trial.method == "k-means" or start.shape.added
+        wary = "" if is_plain else " Here the floor is a fifth of the squared gap."
         captions = (
             f"Try start {place + 1}: fit a Gaussian to each cluster of {trial.method}.{wary}",
             f"After {counted(end.round - 1, 'round')} its log-likelihood is "

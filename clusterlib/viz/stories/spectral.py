@@ -43,7 +43,7 @@ from .graph_pictures import (
 )
 from .journey import Journey
 from .partitions import rings
-from .spectral_choices import central, choice_scene, circles, layers_scene
+from .spectral_choices import central, choice_scene, circles, layers_scene, trial_scene
 
 MOST_VECTORS, MORE_VALUES = 4, 5
 COUNTS = (2, 3, 4, 6, 8, 10, 15, 20, 30)
@@ -209,8 +209,11 @@ class Cutting:
             return layers_scene(step, self.X, self.model.n_clusters, self.stage.size)
         return choice_scene(step, self.model, self.stage, self.edges, self.weights.components)
 
-    def choices(self, *names: str) -> list[Shot]:
-        return [partial(self.choice, self.chosen[name]) for name in names if name in self.chosen]
+    def choices(self, *names: str) -> Iterator[Shot]:
+        for step in (self.chosen[name] for name in names if name in self.chosen):
+            for k in step.graphs:
+                yield partial(trial_scene, step, k, self.stage, self.model.n_clusters)
+            yield partial(self.choice, step)
 
     def neighbourhood(self) -> Scene:
         stage, i = self.stage, central(self.stage)

@@ -1,27 +1,31 @@
 """A scene for each thing that spectral clustering settles for its user."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...core.arrays import Data, Indices, Labels, Vector
 from ...core.inputs import as_table
 from ...core.names import column_name
 from ...graph_choice import Chosen, column_steps
+from ...graphs import components, symmetrised
 from ...spectral import SpectralClustering
 from ..marks import GREY, HIGHLIGHT, Mark, Points, Segments
 from ..panels import bars_panel, counted, number
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from .density import circle
+from .graph_pictures import edges
 from .partitions import rings
 
 MOST_CIRCLES = 12
 
 
 def choice_scene(
-    step: Chosen, model: SpectralClustering, stage: Stage, edges: Mark, components: Labels
+    step: Chosen, model: SpectralClustering, stage: Stage, graph: Mark, pieces: Labels
 ) -> Scene:
     def scene(title: str, marks: list[Mark], caption: str, *beside: Panel) -> Scene:
-        panel = stage.panel([edges, *stage.objects(), *marks], title)
+        panel = stage.panel([graph, *stage.objects(), *marks], title)
         return Scene([panel, *beside], caption, step=step)
 
     c = model.n_clusters
@@ -56,16 +60,31 @@ def choice_scene(
                 "Identical rows count as one neighbour, and no cut may part them."
             )
             return scene("Copies", [rings(stage, np.unique(step.value[is_repeat]))], caption)
-    pieces = counted(components.max() + 1, "component")
+    counted_pieces = counted(pieces.max() + 1, "component")
     rule = "The smallest share a group"
     if model.graph != "precomputed":
         rule = "Small and close ones join their nearest"
     panels = [
-        stage.panel([edges, *stage.objects(components)], pieces),
-        stage.panel([edges, *stage.objects(step.value)], f"Pooled into {c}"),
+        stage.panel([graph, *stage.objects(pieces)], counted_pieces),
+        stage.panel([graph, *stage.objects(step.value)], f"Pooled into {c}"),
     ]
-    caption = f"Any grouping of the {pieces} cuts nothing, so eigenvectors cannot choose."
+    caption = f"Any grouping of the {counted_pieces} cuts nothing, so eigenvectors cannot choose."
     return Scene(panels, f"{caption} {rule}, to leave {c}.", step=step)
+
+
+def trial_scene(step: Chosen, k: int, stage: Stage, c: int) -> Scene:
+    """One of the graphs that were tried, with the clarities so far."""
+    pieces = components(S := step.graphs[k])
+    panel = stage.panel([edges(stage.xy, symmetrised(S)), *stage.objects()], f"Try k = {k}")
+    caption = f"With {k} neighbours the graph has {counted(pieces.max() + 1, 'component')}"
+    if pieces.max() < c:
+        caption += f". The gap after eigenvalue {c} has a clarity of {step.gaps[k]:.4f}."
+    else:
+        caption += f": too many for {counted(c, 'cluster')}, so it scores 0."
+    so_far = {f"k = {each}": gap for each, gap in step.gaps.items() if each <= k}
+    bars = _clarities(so_far, f"k = {k}")
+    bars = replace(bars, y=replace(bars.y, start=len(step.gaps) - 0.4))  # room for the later ones
+    return Scene([panel, bars], caption, step=step)
 
 
 def layers_scene(step: Chosen, X: Data, c: int, size: float) -> Scene:
@@ -123,8 +142,5 @@ def _count(gaps: dict[int, float], best: int, c: int) -> str:
     tried = f"How many neighbours? Of the {len(gaps)} values tried,"
     if not any(gaps.values()):
         return f"{tried} none shows a gap after eigenvalue {c}, so take the most: k = {best}."
-    if list(gaps.values()).count(gaps[best]) > 1:
-        note = " On a tie, more neighbours win."
-    else:
-        note = " A graph in too many pieces scores 0." * (not all(gaps.values()))
+    note = " On a tie, more neighbours win." * (list(gaps.values()).count(gaps[best]) > 1)
     return f"{tried} k = {best} gives the clearest gap after eigenvalue {c}.{note}"
