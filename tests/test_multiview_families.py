@@ -68,7 +68,7 @@ def test_complementary_views(method):
     assert accuracy(kinds, method(4).fit_predict(views)) == 1
 
 
-@pytest.mark.parametrize("method", [mv.GraphFusion, mv.CoTraining, mv.SharedLatent, mv.SideBySide])
+@pytest.mark.parametrize("method", [*FIVE[:3], mv.SharedLatent, mv.SideBySide, mv.GMC, mv.PIC])
 def test_link_texts_do_not_drown_a_page(method):
     views, classes = web_pages(0)
     assert accuracy(classes, method(4, drop_noise=False).fit_predict(views)) > 0.75

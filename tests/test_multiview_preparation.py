@@ -14,6 +14,7 @@ from sklearn.datasets import load_iris, load_wine
 import clusterlib as cl
 from clusterlib import multiview as mv
 from clusterlib.multiview.preparation import Preparation
+from clusterlib.multiview.valleys import water
 from clusterlib.numerics.permutations import distance_ranks, lead_over_shuffles
 from clusterlib.viz.figures.multiview import fruit
 from tests.drawing import draw_every_step
@@ -132,11 +133,10 @@ def test_a_category_is_left_out_if_the_others_show_all_the_clusters(seed):
     assert mv.GMC(4).prepare([X, rng.integers(2, size=120)]).left_out == ["view 2"]
 
 
-def test_faint_groups_are_kept_if_they_complete_the_clusters():
+def test_faint_groups_complete_the_clusters():
     rng, (size, colour) = np.random.default_rng(0), np.divmod(np.arange(200) % 4, 2)
     views = [gap * x[:, None] + rng.normal(size=(200, 5)) for gap, x in [(4, size), (1.9, colour)]]
     assert ari(2 * size + colour, mv.SideBySide(4).fit_predict(views)) > 0.8
-    assert mv.SideBySide(2).prepare(views).left_out == ["view 2"]
 
 
 def test_the_lead_is_a_z_score_among_all_the_shuffles():
@@ -257,12 +257,39 @@ def test_the_concepts_are_the_clusters_own_words():
     assert np.array_equal(favourites[last.labels] % 3, classes)
 
 
-@pytest.mark.parametrize("columns", [1, 2])
-@pytest.mark.parametrize("seed", range(3))
-def test_two_groups_that_touch_are_kept_if_the_other_view_lacks_them(columns, seed):
-    rng = np.random.default_rng(seed)
-    kind, size = rng.integers(2, size=(2, 300, 1))
-    clear, noise = rng.normal(7 * kind, 1, (300, 2)), rng.normal(size=(300, columns))
-    faint = noise + 4.5 * size / np.sqrt(columns)
-    assert mv.SideBySide(4).prepare([clear, faint]).left_out == []
-    assert mv.SideBySide(4).prepare([clear, noise]).left_out == ["view 2"]
+@pytest.mark.parametrize("columns", [1, 2, 4])
+@pytest.mark.parametrize(("groups", "apart"), [(2, 4.5), (3, 5), (5, 5)])
+def test_groups_that_touch_are_kept_whatever_the_number_of_clusters(columns, groups, apart):
+    rng = np.random.default_rng(groups)
+    clear = rng.normal(7 * rng.integers(2, size=(300, 1)), 1, (300, 2))
+    noise, size = rng.normal(size=(300, columns)), apart * rng.integers(groups, size=(300, 1))
+    for line in (np.eye(columns)[0], np.full(columns, columns**-0.5)):
+        assert mv.SideBySide(7).prepare([clear, noise + size * line]).left_out == []
+    assert mv.SideBySide(2 * groups).prepare([clear, noise]).left_out == ["view 2"]
+
+
+def test_rings_are_groups():
+    assert mv.SideBySide(3).prepare([P, cl.datasets.rings(len(P))[0]]).left_out == []
+
+
+@pytest.mark.parametrize("columns", [1, 2, 6])
+def test_gaps_between_answers_and_long_tails_are_no_valleys(columns):
+    rng, shape = np.random.default_rng(0), (len(P), columns)
+    answers, tails = rng.integers(5, size=shape), rng.standard_t(2, shape)
+    for noise in (answers, answers > 2, tails, np.c_[tails, answers], np.exp(tails.clip(-5, 5))):
+        assert mv.SideBySide(3).prepare([P, noise]).left_out == ["view 2"]
+
+
+def test_a_text_with_topics_is_told_from_random_words():
+    (text, _), _ = documents(120)
+    jumbled = np.random.default_rng(0).permuted(text, axis=0)
+    assert mv.SideBySide(3).prepare([csr_array(text), jumbled]).left_out == ["view 2"]
+
+
+def test_only_a_dip_holds_water():
+    x = np.arange(100)
+    hills = np.array([0 * x + 9, x, 100 * 0.9**x, 50 - abs(x - 30).clip(max=50)], float)
+    assert_allclose(water(hills, 3), 0, atol=1e-6)
+    trough = 9.0 * (abs(x - 49.5) > 10)  # with hardly any smoothing, 20 bins are equally deep
+    depth = (np.sqrt(9 * 0.1 * np.sqrt(2 * np.pi) + 0.5) - np.sqrt(0.5)) / 0.6
+    assert_allclose(water(trough[None], 0.1), depth * np.cbrt(20 / 0.4))

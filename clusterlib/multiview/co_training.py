@@ -40,14 +40,14 @@ def co_training_steps(
     views: Views, c: int, k: int, rounds: int, rng: Generator
 ) -> Iterator[Round | Clusters]:
     """Embed each view; let the others, if there are any, reweigh its graph; embed it again."""
-    own = view_graphs(views, k)
+    own, say = view_graphs(views, k), np.sqrt(views.say)  # all 1, but for short texts
     pairs = csr_array(sum(own)).nonzero()
-    F = [embedding(normalised(W), c, views) for W in own]
+    F = [embedding(normalised(W), c, views) * say[v] for v, W in enumerate(own)]
     yield Round(0, own, F)
     for t in range(1, rounds + 1 if len(own) > 1 else 0):
         H = [np.hstack(F[:v] + F[v + 1 :]) for v in range(len(F))]  # the advice is P = HH'
         graphs = [advised(W, H[v], pairs) for v, W in enumerate(own)]  # max(0, (PW + WP)/2)
-        F = [embedding(normalised(W), c, views) for W in graphs]
+        F = [embedding(normalised(W), c, views) * say[v] for v, W in enumerate(graphs)]
         yield Round(t, graphs, F)
     yield Clusters(kmeans(np.hstack(F), c, rng).labels, np.hstack(F))
 

@@ -14,7 +14,7 @@ from ..graphs import unit_rows
 from ..spectral import SpectralClustering, SpectralStep
 from .base import MultiViewEstimator
 from .scaling import units
-from .view_graphs import row_normalised, view_graphs
+from .view_graphs import row_normalised, view_graphs, weighted_mean
 from .views import Views
 
 SWEEPS = 20  # a borrowed row can come from this many edges away
@@ -26,21 +26,6 @@ class Joining:
 
     tables: list[Rows]
     X: Rows
-
-
-def side_by_side_steps(
-    views: Views, k: int, spectral: SpectralClustering
-) -> Iterator[Joining | SpectralStep]:
-    """Borrow any missing rows from k neighbours, paste the columns together, and cluster them."""
-    tables = list(views.tables)
-    if not views.present.all():
-        P = row_normalised(sum(view_graphs(views, k)))
-        for v, has in enumerate(views.present):
-            X = tables[v] if has.all() else borrowed(tables[v], has, P)[views.original]
-            tables[v] = unit_rows(X) if views.names[v] in views.counts else X
-    tables = [X * say for X, say in zip(tables, views.say, strict=True)]
-    yield (joining := Joining(tables, side_by_side(tables)))
-    yield from spectral.steps(joining.X)
 
 
 def borrowed(X: Rows, has: Mask, P: Graph) -> Rows:
@@ -60,10 +45,9 @@ def by_column(views: Views) -> Views:
 
     Otherwise a view of one column would outweigh each column of a view of twenty.
     """
-    rows = zip(views.names, views.tables, views.present, strict=True)
-    spreads = np.array([0 if v in views.counts else units(X[has]).max() for v, X, has in rows])
-    stretch = 1 / spreads[spreads > 0]
-    factors = np.ones(len(spreads))
+    rows = zip(views.is_text, views.tables, views.present, strict=True)
+    spreads = np.array([0 if is_text else units(X[has]).max() for is_text, X, has in rows])
+    factors, stretch = np.ones(len(spreads)), 1 / spreads[spreads > 0]
     factors[spreads > 0] = unit_rows(stretch[None])[0] * np.sqrt(len(stretch))
     return replace(views, tables=[X * f for X, f in zip(views.tables, factors, strict=True)])
 
@@ -78,8 +62,16 @@ class SideBySide(MultiViewEstimator):
     allows_missing: ClassVar = True
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[Joining | SpectralStep]:
-        spectral = SpectralClustering(
-            self.n_clusters, n_neighbors=self.n_neighbors, random_state=rng
-        )
+        """Borrow any missing rows, paste the columns together, and cluster them."""
         views = by_column(views) if self.scale == "auto" else views
-        return side_by_side_steps(views, self._neighbours(views), spectral)
+        tables = list(views.tables)
+        if not views.present.all():
+            P = row_normalised(
+                weighted_mean(view_graphs(views, self._neighbours(views)), views.say)
+            )
+            for v in np.flatnonzero(~views.present.all(axis=1)):
+                X = borrowed(tables[v], views.present[v], P)[views.original]
+                tables[v] = unit_rows(X) * views.say[v] if views.is_text[v] else X
+        yield Joining(tables, X := side_by_side(tables))
+        c, k = self.n_clusters, self.n_neighbors
+        yield from SpectralClustering(c, n_neighbors=k, random_state=rng).steps(X)

@@ -155,7 +155,7 @@ class MVCC(MultiViewEstimator):
         if self.init is None:  # k-means in the space that the views' principal components share
             eigenvalues, U = shared_directions(view_factors(views, c, 1.0, 2 * c), 2 * c)
             Y = (U * eigenvalues)[views.original]
-            return kmeans(unit_rows(Y) if views.counts else Y, c, rng).labels
+            return kmeans(unit_rows(Y) if views.is_text.any() else Y, c, rng).labels
         if np.shape(self.init) != (views.n,):
             raise ValueError(f"init must be None, or one label for each of the {views.n} objects.")
         names, labels = numbered(numbered(self.init).numbers[views.original])

@@ -13,7 +13,7 @@ from ..graphs import components, unit_rows
 from ..numerics.eigen import lowest_eigenpairs
 from ..spectral import SpectralStep, spectral_steps
 from .view_graphs import view_graphs
-from .views import Views
+from .views import Views, as_views
 
 
 @dataclass(frozen=True)
@@ -47,7 +47,7 @@ def latent_steps(
 
     Documents go by direction, here as in their own views.
     """
-    Y = (unit_rows(latent.Y) if views.counts else latent.Y)[views.original]
+    Y = (unit_rows(latent.Y) if views.is_text.any() else latent.Y)[views.original]
     yield Latent(latent.eigenvalues, Y)
-    (W,) = view_graphs(Views([Y], ["shared"], np.ones((1, views.n), bool)), k)
+    (W,) = view_graphs(as_views([Y]), k)
     yield from spectral_steps(W, c, rng, X=views.joined)

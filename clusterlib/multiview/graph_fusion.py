@@ -8,7 +8,7 @@ from numpy.random import Generator
 from ..core.arrays import Graph
 from ..spectral import SpectralStep, spectral_steps
 from .base import MultiViewEstimator
-from .view_graphs import view_graphs
+from .view_graphs import view_graphs, weighted_mean
 from .views import Views
 
 
@@ -25,14 +25,14 @@ def graph_fusion_steps(
 ) -> Iterator[Fusion | SpectralStep]:
     """Spectral clustering of the mean of the views' k-nearest-neighbour graphs."""
     graphs = view_graphs(views, k)
-    W = sum(graphs) / len(graphs)
+    W = weighted_mean(graphs, views.say)
     yield Fusion(graphs, W)
     yield from spectral_steps(W, c, rng, X=views.joined)
 
 
 @dataclass(eq=False, repr=False)
 class GraphFusion(MultiViewEstimator):
-    """Give each view a neighbour graph and an equal vote on every edge.
+    """Give each view a neighbour graph and a vote on every edge: an equal one, but for short texts.
 
     Fitting sets `labels_`, `affinity_matrix_` (the mean graph) and `embedding_`.
     """

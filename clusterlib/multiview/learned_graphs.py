@@ -33,7 +33,7 @@ from .view_graphs import (
     row_normalised,
     rows_times,
     view_neighbours,
-    weighted_sum,
+    weighted_mean,
 )
 from .views import Views
 
@@ -88,14 +88,15 @@ LearnedGraphStep: TypeAlias = Embedding | Tolls | Round
 
 
 def graph_rounds(
-    S: list[Graph], c: int, max_iter: int, original: Indices, near: Sequence[Neighbours]
+    S: list[Graph], c: int, max_iter: int, views: Views, near: Sequence[Neighbours]
 ) -> Iterator[LearnedGraphStep]:
     """Steer lambda until U has c components. Given each view's neighbours, this is GMC.
 
-    In F, a copy of an object lies on its `original`.
+    In F, a copy of an object lies on its original.
     """
-    U = row_normalised(sum(S))  # the mean graph
-    w, lam = np.full(len(S), 1 / len(S)), 1.0
+    say = np.sqrt(views.say)  # all 1, but for short texts
+    U = row_normalised(weighted_mean(S, say))  # the mean graph
+    w, lam = say / say.sum(), 1.0
     i, j = U.nonzero()  # the edges that some view offers
     yield (step := Round(0, 0.0, S, w, U, components(U)))
     if step.count > c:  # and no new edge can join them
@@ -103,10 +104,10 @@ def graph_rounds(
     for number in range(1, max_iter + 1):
         if step.count <= c:
             eigenvalues, F = lowest_eigenpairs(laplacian(U), c)
-            yield Embedding(eigenvalues, F := F[original])
+            yield Embedding(eigenvalues, F := F[views.original])
         S = [relearned(near[v], U, w[v]) for v in range(len(S))] if near else S  # only in GMC
-        w = view_weights(S, U)  # 1 / (2 ‖U - S_v‖)
-        votes = weighted_sum(S, w)[i, j] / w.sum()
+        w = say * view_weights(S, U)  # 1 / (2 ‖U - S_v‖)
+        votes = weighted_mean(S, w)[i, j]
         spans = squared_distances_of_pairs(F, i, j)
         tolls = lam * spans / (2 * w.sum())
         yield Tolls(i, j, votes, tolls)
@@ -169,7 +170,7 @@ class LearnedGraph(MultiViewEstimator):
     ) -> Iterator[LearnedGraphStep]:
         """The rounds, then c clusters even if U has not c components."""
         c = self.n_clusters
-        for step in graph_rounds(S, c, self.max_iter, views.original, near):
+        for step in graph_rounds(S, c, self.max_iter, views, near):
             yield step
         assert isinstance(step, Round)
         if step.count == c:

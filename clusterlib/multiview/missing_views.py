@@ -17,7 +17,7 @@ from ..numerics.eigen import Eigenpairs
 from .base import MultiViewEstimator
 from .endings import Clusters, embedding
 from .simplex import minimum_on_simplex
-from .view_graphs import adaptive, filled_in, view_neighbours, weighted_sum
+from .view_graphs import adaptive, filled_in, view_neighbours, weighted_mean
 from .views import Views
 
 
@@ -50,7 +50,8 @@ def pic_steps(
     spaces = [leading_graph_eigenpairs(W_v, c) for W_v in W]
     angles = np.array([[largest_angle(A, B) for _, B in spaces] for _, A in spaces])
     a = perturbation_weights(N, spaces, angles, beta)  # the least Σ ‖M F_v - F_v Λ_v‖² + β a'Qa
-    M = weighted_sum(N, a)
+    a = a * views.say / (a @ views.say)
+    M = weighted_mean(N, a)
     yield Consensus(angles, a, M)
     F = embedding(M, c, views)
     yield Clusters(kmeans(F, c, rng).labels, F)

@@ -30,15 +30,18 @@ def scaled(X: Rows, scale: str | None = "auto") -> Rows:
 
 
 def scaled_views(views: Views, scale: str | None, scaling: Callable[..., Rows] = scaled) -> Views:
-    """Each view, scaled on the objects that it has. A document without words counts as missing."""
-    tables, present, counts = [], views.present.copy(), set()
-    for name, X, has in zip(views.names, views.tables, present, strict=True):
-        own = X[has]
-        tables.append(padded(scaling(own, scale), has))
+    """Each view, scaled on the objects that it has. A document without words counts as missing.
+
+    A word or two says more about luck than about the topic. So a text is shrunk by its say: the
+    chance that two draws from a document are different words.
+    """
+    tables, present, say = [], views.present.copy(), np.ones(len(views.tables))
+    for v, (X, has) in enumerate(zip(views.tables, views.present, strict=True)):
+        T = padded(scaling(own := X[has], scale), has)
         if scale == "auto" and holds_counts(own):
-            counts.add(name)
-            has &= tables[-1].sum(axis=1) > 0
-    return replace(views, tables=tables, present=present, counts=frozenset(counts))
+            present[v], say[v] = T.sum(axis=1) > 0, np.sum(T**2 - T**4) / views.n
+        tables.append(T * say[v])
+    return replace(views, tables=tables, present=present, say=say)
 
 
 def holds_counts(X: Rows) -> bool:

@@ -77,7 +77,7 @@ def self_representation_steps(
     """Add up the views' Z, keep each object's k strongest links, and cut that graph."""
     factors = view_factors(views, c, ridge)
     yield Representations(factors)
-    offset = np.full(views.n, np.sqrt(sum(views.say) / views.n))  # undoes the centring
+    offset = np.full(views.n, np.sqrt(views.say.sum() / views.n))  # undoes the centring
     R = np.column_stack([*factors, offset])  # RR' is the sum of the Z, which is never formed
     S = strongest_links(R, k, views.original)
     yield from spectral_steps(S, c, rng, X=views.joined)

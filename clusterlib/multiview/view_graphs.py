@@ -79,8 +79,8 @@ def row_normalised(S: Graph) -> Graph:
     return rows_times(1 / np.where(totals > 0, totals, 1), S)
 
 
-def weighted_sum(graphs: list[Graph], weights: Vector) -> Graph:
-    return sum(weight * S for weight, S in zip(weights, graphs, strict=True))
+def weighted_mean(graphs: list[Graph], weights: Vector) -> Graph:
+    return sum(w * S for w, S in zip(weights / weights.sum(), graphs, strict=True))
 
 
 def rows_times(factors: Vector | Mask, S: Graph) -> Graph:

@@ -7,7 +7,7 @@ from typing import Self
 
 import numpy as np
 
-from ..core.arrays import Data, Indices, Mask, Rows
+from ..core.arrays import Data, Indices, Mask, Rows, Vector
 from ..core.copies import distinct_rows
 from ..core.views import checked_views, side_by_side
 
@@ -19,26 +19,20 @@ class Views:
     tables: list[Rows]
     names: list[str]
     present: Mask
+    say: Vector  # how much each view counts, in every method: below 1 only for a text
     object_names: list[str] | None = None
-    counts: frozenset[str] = frozenset()  # the names of the views that were scaled as counts
 
     @property
     def n(self) -> int:
         return self.present.shape[1]
 
-    @cached_property
-    def say(self) -> list[float]:
-        """1, but for a text the chance that two draws from a document are different words.
-
-        That is near 1 for full texts. A word or two says more about luck than about the topic.
-        """
-        named = zip(self.names, self.tables, strict=True)
-        return [np.sum(X**2 - X**4) / self.n if v in self.counts else 1 for v, X in named]
+    @property
+    def is_text(self) -> Mask:
+        return self.say < 1
 
     @cached_property
     def joined(self) -> Rows:
-        """The views side by side, each times its say."""
-        return side_by_side([X * say for X, say in zip(self.tables, self.say, strict=True)])
+        return side_by_side(self.tables)
 
     @cached_property
     def original(self) -> Indices:
@@ -48,10 +42,12 @@ class Views:
 
     def only(self, kept: Mask) -> Self:
         tables, names = list(compress(self.tables, kept)), list(compress(self.names, kept))
-        counts = self.counts.intersection(names)
-        return replace(self, tables=tables, names=names, present=self.present[kept], counts=counts)
+        return replace(
+            self, tables=tables, names=names, present=self.present[kept], say=self.say[kept]
+        )
 
 
 def as_views(views: Data, allow_missing: bool = False) -> Views:
     """A list or dict of arrays, DataFrames or sparse matrices, checked and lined up."""
-    return Views(*checked_views(views, allow_missing))
+    tables, names, present, object_names = checked_views(views, allow_missing)
+    return Views(tables, names, present, np.ones(len(tables)), object_names)

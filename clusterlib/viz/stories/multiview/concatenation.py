@@ -28,7 +28,7 @@ def side_by_side_story(model: SideBySide, X: Data, options: Options) -> Iterator
     headline = f"Side by side, the views are one table of {joining.X.shape[1]:,} columns."
     panels = [*gallery.panels(most=2), joined]
     more = "Each measurement has the same say. " * (
-        model.scale == "auto" and not gallery.views.counts
+        model.scale == "auto" and not gallery.views.is_text.any()
     )
     yield gallery.scene(
         panels, headline, f"{more}Next, join neighbours in it.", step=joining, key=True

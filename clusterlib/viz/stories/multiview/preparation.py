@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from ....core.arrays import Data, Vector
-from ....multiview.noise import AGREES, GROUPED, Scores
+from ....multiview.noise import PASS, Scores
 from ....multiview.preparation import Preparation
 from ...marks import GREY, HIGHLIGHT, Segments
 from ...panels import bars_panel
@@ -59,14 +59,10 @@ class Opening:
     def scaling(self) -> str:
         if self.scale != "auto":
             return SCALING[self.scale]
-        counts, m = len(self.step.scaled.counts), len(self.step.kept)
-        if counts == 0:
+        say, m = self.step.scaled.say[self.step.scaled.is_text], len(self.step.kept)
+        if not len(say):
             return "Scaling gives every view the same say, whatever its units."
-        which = "The views hold" if counts == m else f"{counts} of the {m} views hold"
-        views = self.step.scaled
-        say = [
-            say for name, say in zip(views.names, views.say, strict=True) if name in views.counts
-        ]
+        which = "The views hold" if len(say) == m else f"{len(say)} of the {m} views hold"
         short = f" Short texts get less say: {listed(say, 2)}." * bool(min(say) < 0.9)
         return f"{which} counts: rare words weigh more, and rows get length 1.{short}"
 
@@ -80,9 +76,9 @@ class Opening:
         return "A view that fails both tests is kept if no view that passes can replace it."
 
     def tests(self, scores: Scores) -> list[Panel]:
-        panels = [self.bars(scores.agreement, AGREES, "agrees with another view?")]
+        panels = [self.bars(scores.agreement, PASS, "agrees with another view?")]
         if not np.isnan(scores.structure).all():
-            panels.append(self.bars(scores.structure, GROUPED, "if not, has groups?"))
+            panels.append(self.bars(scores.structure, PASS, "if not, has groups?"))
         return panels
 
     def bars(self, scores: Vector, needed: float, title: str) -> Panel:
