@@ -276,7 +276,7 @@ def test_rings_are_groups():
 def test_gaps_between_answers_and_long_tails_are_no_valleys(columns):
     rng, shape = np.random.default_rng(0), (len(P), columns)
     answers, tails = rng.integers(5, size=shape), rng.standard_t(2, shape)
-    for noise in (answers, answers > 2, tails, np.c_[tails, answers], np.exp(tails.clip(-5, 5))):
+    for noise in (answers, answers > 2, tails, np.c_[tails, answers], rng.lognormal(size=shape)):
         assert mv.SideBySide(3).prepare([P, noise]).left_out == ["view 2"]
 
 

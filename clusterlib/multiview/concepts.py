@@ -81,18 +81,6 @@ def concept_rounds(
         yield Round(number, W, V, C, a, C.argmax(axis=1))
 
 
-def until_settled(steps: Iterator[Any], C: Matrix, max_iter: int, tol: float) -> Iterator[Any]:
-    """Stop once the consensus moves by less than tol of itself, and is not speeding up."""
-    slowest = tol
-    for step in steps:
-        yield step
-        if isinstance(step, Round):
-            change = np.abs(step.C - C).sum() / (C.sum() + TINY)
-            if step.number == max_iter or (step.number >= FEWEST_ROUNDS and change <= slowest):
-                return
-            C, slowest = step.C, min(tol, change)
-
-
 def smoothing_graph(X: Rows, original: Indices, k: int) -> Graph:
     """A view's normalised neighbour graph. A row of zeros has no direction, and so no edges."""
     near = neighbours_among(X, X.sum(axis=1) > 0, original, k)
@@ -144,9 +132,18 @@ class MVCC(MultiViewEstimator):
         C = unit_rows((np.eye(c)[labels] + 0.1 / c).T).T  # a zero could never grow
         V, unit = np.array([C] * m), variance_per_concept(K, labels, m)
         yield Round(0, V, V, C, np.full(m, 1 / m), labels)
-        rounds = concept_rounds(K, S, V, self.alpha * unit, self.beta * unit * m, self.gamma * c)
-        for step in until_settled(rounds, C, self.max_iter, self.tol):
+        for step in concept_rounds(
+            K, S, V, self.alpha * unit, self.beta * unit * m, self.gamma * c
+        ):
             yield step
+            if isinstance(step, Round):
+                settled = (
+                    step.number >= FEWEST_ROUNDS and abs(step.C - C).sum() <= self.tol * C.sum()
+                )
+                if settled or step.number == self.max_iter:
+                    break
+                C = step.C
+        assert isinstance(step, Round)
         directions = unit_rows(step.C[views.original])  # k-means leaves no cluster empty
         yield replace(step, labels=kmeans(directions, c, rng, init=np.eye(c)).labels)
 

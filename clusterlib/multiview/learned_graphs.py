@@ -122,10 +122,7 @@ def relearned(near: Neighbours, U: Graph, w_v: float) -> Graph:
     """GMC's graph of a view: the adaptive one, with e_j - 2 w_v u_ij for each cost e_j."""
     j, e = near
     u = U[np.arange(len(e)).repeat(j.shape[1]), j.ravel()].reshape(e.shape) if e.size else e
-    costs = e - 2 * w_v * u
-    # An empty row stays empty, and no discount may empty one.
-    usable = has_opinion(near) & has_opinion(Neighbours(j, costs))
-    return adaptive(Neighbours(j, np.where(usable[:, None], costs, e)))
+    return adaptive(Neighbours(j, e - 2 * w_v * u * has_opinion(near)[:, None]))
 
 
 def view_weights(S: list[Graph], U: Graph) -> Vector:

@@ -1,6 +1,7 @@
 """The simplex: the vectors of weights that are 0 or more and add up to 1."""
 
 import numpy as np
+from scipy.optimize import nnls
 
 from ..core.arrays import Matrix, Vector
 
@@ -18,11 +19,7 @@ def onto_simplex(y: Matrix) -> Matrix:
 
 
 def minimum_on_simplex(H: Matrix) -> Vector:
-    """The weights a that minimise a'Ha, by projected gradient descent from equal ones."""
-    a = np.full(len(H), 1 / len(H))
-    curvature = np.linalg.norm(H, 2)
-    for _ in range(10_000 if curvature > 1e-12 else 0):
-        a, before = onto_simplex(a - H @ a / curvature), a
-        if np.abs(a - before).max() < 1e-12:
-            break
-    return a
+    """The weights a that minimise a'Ha. Where H cannot tell them apart, they are equal."""
+    R = np.linalg.cholesky(H / (np.trace(H) or 1) + 1e-9 * np.eye(len(H))).T
+    a = nnls(np.r_[R, np.ones((1, len(H)))], np.r_[np.zeros(len(H)), 1])[0]  # a'Ha + (Σa - 1)²
+    return a / a.sum()

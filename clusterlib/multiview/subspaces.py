@@ -71,18 +71,6 @@ def shared_directions(factors: list[Matrix], r: int) -> Eigenpairs:
     return Eigenpairs(values, coordinates / np.sqrt(values))
 
 
-def self_representation_steps(
-    views: Views, c: int, k: int, ridge: float, rng: Generator
-) -> Iterator[Representations | SpectralStep]:
-    """Add up the views' Z, keep each object's k strongest links, and cut that graph."""
-    factors = view_factors(views, c, ridge)
-    yield Representations(factors)
-    offset = np.full(views.n, np.sqrt(views.say.sum() / views.n))  # undoes the centring
-    R = np.column_stack([*factors, offset])  # RR' is the sum of the Z, which is never formed
-    S = strongest_links(R, k, views.original)
-    yield from spectral_steps(S, c, rng, X=views.joined)
-
-
 def strongest_links(R: Matrix, k: int, original: Indices) -> Graph:
     """The k largest of z_ij / sqrt(z_ii z_jj) in each row of Z = RR', scaled to add up to 1.
 
@@ -122,5 +110,9 @@ class SelfRepresentation(MultiViewEstimator):
     ridge: Positive = 1.0
 
     def _steps(self, views: Views, rng: Generator) -> Iterator[object]:
-        k = self._neighbours(views)
-        return self_representation_steps(views, self.n_clusters, k, self.ridge, rng)
+        """Add up the views' Z, keep each object's strongest links, and cut that graph."""
+        yield Representations(factors := view_factors(views, self.n_clusters, self.ridge))
+        offset = np.full(views.n, np.sqrt(views.say.sum() / views.n))  # undoes the centring
+        R = np.column_stack([*factors, offset])  # RR' is the sum of the Z, which is never formed
+        S = strongest_links(R, self._neighbours(views), views.original)
+        yield from spectral_steps(S, self.n_clusters, rng, X=views.joined)
