@@ -5,10 +5,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ...core.arrays import Matrix
 from ..marks import HIGHLIGHT, Boxes, Curve, Points, Segments, Text
+from ..panels import cell_corners
 from . import theme
 from .layout import Sheet
 from .placing import Placed, Raster, as_shares, in_palette
@@ -109,28 +109,23 @@ def _folding(before: Sheet, after: Sheet) -> Iterator[Pair]:
         return
     height, width = np.shape(old.values)
     old_rows, new_rows = np.asarray(old.rows), np.asarray(new.rows)
-    if max(height, width) > MOST_FOLDING_ROWS or len(old_rows) != len(new_rows):
-        return
-    if np.array_equal(old_rows, new_rows):
+    rearranged = len(old_rows) == len(new_rows) and np.any(old_rows != new_rows)
+    if max(height, width) > MOST_FOLDING_ROWS or not rearranged:
         return
     goal = np.full(height, -1)
     goal[old_rows[old_rows >= 0]] = new_rows[old_rows >= 0]
     values = np.asarray(old.values, dtype=float)
-    cells = np.argwhere(~np.isnan(values))[:, ::-1]
-    goals = np.c_[goal[cells[:, 0]] if height == width else cells[:, 0], goal[cells[:, 1]]]
+    cells = np.argwhere(~np.isnan(values))
+    goals = np.c_[goal[cells[:, 0]], goal[cells[:, 1]] if height == width else cells[:, 1]]
     stays = (goals >= 0).all(axis=1)
     if not stays.any():
         return
-    shown = as_shares(old)[~np.isnan(values)][stays]
-
-    def corners(sheet: Sheet, xy: ArrayLike) -> Matrix:
-        return sheet.area.pixels(np.asarray(xy)[stays, None] + np.array([[-0.5], [0.5]]))
-
-    boxes = Boxes(corners(before, cells), (shown < 0).astype(int), old.strength * np.abs(shown))
-    yield boxes, replace(boxes, xy=corners(after, goals))
+    shown, start = as_shares(old)[~np.isnan(values)][stays], cell_corners(cells[stays])
+    boxes = Boxes(before.area.pixels(start), (shown < 0).astype(int), old.strength * np.abs(shown))
+    yield boxes, replace(boxes, xy=after.area.pixels(cell_corners(goals[stays])))
     for text in before.words:
         if isinstance(text, Text) and len(text.texts) == len(cells):
             texts = np.array(text.texts)[stays].tolist()
             colour = np.broadcast_to(text.colour, len(cells))[stays]
             numbers = replace(text, xy=_xy(text)[stays], texts=texts, colour=colour)
-            yield numbers, replace(numbers, xy=after.area.pixels(goals[stays]))
+            yield numbers, replace(numbers, xy=after.area.pixels(goals[stays, ::-1]))

@@ -114,10 +114,8 @@ def _name_ticks(panel: Panel, ax: Axes) -> int:
     if not (panel.x.ticks or panel.y.ticks):
         return 0
     across, up = _area(panel, ax).scale
-    x, y = (
-        spaced(x, across * (1 if upright else 0.85), not upright, True),
-        spaced(y, up, False, True),
-    )
+    x = spaced(x, across * (1 if upright else 0.85), not upright, True)
+    y = spaced(y, up, False, True)
     unwritten = 0
     for (side, axis), ticks in zip(_sides(panel, ax), (x, y), strict=True):
         if axis.ticks:
@@ -178,12 +176,9 @@ def _legend(panel: Panel, ax: Axes) -> None:
     rows = max(1, int(_area(panel, ax).bottom / (1.7 * TICK_SIZE)))
     names = ax.yaxis.get_tightbbox() if panel.y.opposite else None
     past_names = max(0, names.x1 - ax.bbox.x1) / figure.dpi if names else 0
-    anchor = {
-        "bbox_to_anchor": (1, 1),
-        "bbox_transform": offset_copy(ax.transAxes, figure, past_names),
-    }
+    style |= {"bbox_transform": offset_copy(ax.transAxes, figure, past_names), "frameon": False}
     columns = ceil(len(keys) / rows)
-    legend = ax.legend(loc="upper left", ncols=columns, frameon=False, **anchor, **style)
+    legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1), ncols=columns, **style)
     if not figure.get_layout_engine():  # it takes its room from the Axes, as a colour bar does
         left, bottom, width, height = ax.get_position(original=True).bounds
         taken = (legend.get_window_extent().width + past_names * figure.dpi) / ax.figure.bbox.width

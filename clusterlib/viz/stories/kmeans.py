@@ -48,14 +48,14 @@ class Lloyd(Descent):
         self.seeds = [step for step in self.steps if isinstance(step, Draw)]
         self.steps = self.steps[len(self.seeds) :]
         self.stage = self.stage.including(self.steps[0].centres)
-        self.paths = np.array([self.stage.project(step.centres) for step in self.steps])
+        self.paths = np.array([self.places(step) for step in self.steps])
         self.keys = {0, 1, len(self.steps) - 1}
 
     def opens(self, step: Step | Draw) -> bool:
         return isinstance(step, Draw) and len(step.centres) == 1
 
     def picture(self, step: Step) -> list[Mark]:
-        xy = self.stage.project(step.centres)
+        xy = self.places(step)
         return [*cells(self.stage, xy), *members(self.stage, step.labels), *stars(xy)]
 
     def ending(self, step: Step, caption: str, *beside: Panel) -> Scene:

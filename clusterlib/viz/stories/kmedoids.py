@@ -9,12 +9,12 @@ import numpy as np
 from ...core.arrays import Data, Matrix
 from ...distances import dissimilarity_matrix
 from ...kmedoids import KMedoids, Step
-from ..marks import HIGHLIGHT, Mark, Segments
+from ..marks import HIGHLIGHT, Segments
 from ..panels import counted, distinct_numbers, number
 from ..scene import Scene, Shot
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
-from .partitions import members, rings, spokes, stars
+from .partitions import rings
 from .restarts import Descent, usual_controls
 
 
@@ -41,18 +41,13 @@ def kmedoids_controls(model: KMedoids, X: Data) -> dict[str, list[Any]]:
 class Swaps(Descent):
     cost, step_name = "Cost: sum of distances", "swap"
 
-    def picture(self, step: Step) -> list[Mark]:
-        stage, xy = self.stage, self.stage.xy[step.medoids]
-        return [*spokes(stage, step.labels, xy), *members(stage, step.labels), *stars(xy)]
-
-    def at(self, t: int, title: str, caption: str, *marks: Mark, **more: Any) -> Scene:
-        shown = [*self.picture(self.steps[t]), *marks]
-        return self.scene(t, shown, title, caption, labels=self.steps[t].labels, **more)
+    def places(self, step: Step) -> Matrix:
+        return self.stage.xy[step.medoids]
 
     def start(self) -> Scene:
         caption = f"Start with the medoids {self.stage.group(self.steps[0].medoids)}."
         caption += " Each object joins the nearest one." * (not self.compact)
-        return self.at(0, "Start", f"{caption} {self.new_cost(0)}", key=True, step=self.steps[0])
+        return self.shown(0, "Start", f"{caption} {self.new_cost(0)}", key=True, step=self.steps[0])
 
     def swapped(self, t: int) -> tuple[int, int]:
         """The medoid that goes, and the object that replaces it."""
@@ -66,13 +61,15 @@ class Swaps(Descent):
             caption += f", with {counted(moved, 'object')} changing cluster"
         caption += f". {self.new_cost(t)}"
         arrow = Segments(stage.xy[[[old, new]]], HIGHLIGHT, 2.5, arrow=True)
-        return self.at(t, f"Swap {t}", caption, rings(stage, [old]), arrow, key=t == 1, step=step)
+        return self.shown(
+            t, f"Swap {t}", caption, rings(stage, [old]), arrow, key=t == 1, step=step
+        )
 
     def end(self) -> Scene:
         step = self.steps[-1]
         caption = f"No swap lowers the cost of {number(step.inertia, 4)}."
         caption += f" The medoids are {self.stage.group(step.medoids)}." * (not self.compact)
-        return self.at(len(self.steps) - 1, "No swap helps", caption, key=True)
+        return self.shown(len(self.steps) - 1, "No swap helps", caption, key=True)
 
     def asking(self, t: int, D: Matrix) -> Scene:
         before, new = self.steps[t - 1], self.swapped(t)[1]
@@ -90,4 +87,4 @@ class Swaps(Descent):
         xy = self.stage.xy
         question = cluster_question(prompt, xy[before.medoids], costs, why, (xy, before.labels))
         caption = f"{name} is the next object that would be a better medoid."
-        return self.at(t - 1, f"Swap {t}", caption, rings(self.stage, [new]), question=question)
+        return self.shown(t - 1, f"Swap {t}", caption, rings(self.stage, [new]), question=question)

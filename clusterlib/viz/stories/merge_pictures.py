@@ -35,6 +35,7 @@ class Pictures:
         self.tree = Dendrogram(tree, labels.max() + 1)
         self.stage = Stage.by_metric(X, model.metric, names)
         self.linkage = "own" if callable(model.linkage) else model.linkage
+        self._leaves = Objects(self.tree.xy[: self.tree.n], self.stage.names)
         self._table = Space.of(X, model.metric, model.p).table
 
     def between(self, A: Indices, B: Indices) -> Matrix:
@@ -50,7 +51,7 @@ class Pictures:
 
     def objects(self, made: int, about_to_merge: bool = False) -> Panel:
         colours = self.colours(made)
-        marks = [*self._patches(made), *self._trails(made, colours)]
+        marks = self._behind(made, colours)
         if not about_to_merge:
             return self.scatter([*marks, *self.stage.objects(colours)])
         pair = self.notes[made].pair
@@ -64,7 +65,7 @@ class Pictures:
         """The objects and the tree, cut into k clusters."""
         made = self.tree.n - k
         colours = self.tree.colour[self.tree.homes(made)]
-        marks = [*self._patches(made), *self._trails(made, colours), *self.stage.objects(colours)]
+        marks = [*self._behind(made, colours), *self.stage.objects(colours)]
         return [self.scatter(marks), self.tree_panel(self.tree.cut(k, height))]
 
     def matrix(self, made: int, highlight: Sequence[tuple[int, int]] = ()) -> Panel:
@@ -73,6 +74,8 @@ class Pictures:
         shown, names = len(note.clusters), [self._tag(cluster) for cluster in note.clusters]
         cells = [(note.place(a), note.place(b)) for a, b in highlight]
         title = "Matrix, {0:,} × {0:,}" if shown == count else "Part of the {0:,} × {0:,} matrix"
+        row = np.full(2 * self.tree.n, -1)  # of each cluster, if it is shown
+        row[note.clusters] = np.arange(shown)
         panel = matrix_panel(
             note.distances,
             names if shown <= 15 else None,
@@ -80,11 +83,10 @@ class Pictures:
             column_names=names if max(map(len, names)) * shown <= 30 else [],
             digits=3 if shown <= 7 else 2,
             highlight=cells + [cell[::-1] for cell in cells],
-            rows=self._rows(made),
+            rows=row[self.tree.homes(made)],
         )
         colours = np.where(note.clusters < self.tree.n, GREY, self.tree.colour[note.clusters])
-        markers = Points(np.repeat(np.arange(shown), 2), colours, min(7, 70 / shown))
-        return panel.plus(markers)
+        return panel.plus(Points(np.repeat(np.arange(shown), 2), colours, min(7, 70 / shown)))
 
     def dendrogram(self, made: int, about_to_merge: bool = False) -> Panel:
         marks = self.tree.grown(made, self.colours(made))
@@ -98,22 +100,12 @@ class Pictures:
         panel = self.tree.panel(marks, [self.stage.name(i) for i in named], "Dendrogram")
         return replace(panel, share=0.85, objects=self._leaves)
 
-    @cached_property
-    def _leaves(self) -> Objects:
-        return Objects(self.tree.xy[: self.tree.n], self.stage.names)
-
     def deciding_objects(self, a: int, b: int) -> tuple[int, int]:
         """The farthest pair across two clusters for complete linkage; else the closest."""
         A, B = self.tree.members(a), self.tree.members(b)
         block = self.between(A, B)
         place = block.argmax() if self.linkage == "complete" else block.argmin()
         return A.item(place // len(B)), B.item(place % len(B))
-
-    def _rows(self, made: int) -> Indices:
-        """The row of the matrix that holds each object, or -1."""
-        clusters, row = self.notes[made].clusters, np.full(2 * self.tree.n, -1)
-        row[clusters] = np.arange(len(clusters))
-        return row[self.tree.homes(made)]
 
     def scatter(self, marks: Sequence[Mark]) -> Panel:
         return replace(self.stage.panel(marks, "Objects"), share=1.25)
@@ -151,20 +143,15 @@ class Pictures:
         pairs = [self.deciding_objects(*note.pair) for note in self.notes]
         return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
-    def _trails(self, made: int, colours: Labels) -> list[Mark]:
-        if self.linkage != "single" or self.tree.n > MOST_TRAILS:
-            return []
-        shown = 0.7 * (np.arange(self.tree.n - 1) < made)
-        return [Segments(self.stage.xy[self.links], colours[self.links[:, 0]], 2, shown)]
-
-    def _patches(self, made: int) -> list[Mark]:
-        if self.tree.n > WHOLE_MATRIX:
-            return []
-        return [
-            patch(self.stage, self.tree.members(cluster), self.tree.colour[cluster])
-            for cluster in self.tree.clusters(made)
-            if cluster >= self.tree.n
-        ]
+    def _behind(self, made: int, colours: Labels) -> list[Mark]:
+        """A patch behind each cluster, and the links that single linkage has used."""
+        tree, few = self.tree, self.tree.n <= WHOLE_MATRIX
+        merged = [cluster for cluster in tree.clusters(made) if cluster >= tree.n] if few else []
+        marks: list[Mark] = [patch(self.stage, tree.members(c), tree.colour[c]) for c in merged]
+        if self.linkage == "single" and tree.n <= MOST_TRAILS:
+            shown = 0.7 * (np.arange(tree.n - 1) < made)
+            marks.append(Segments(self.stage.xy[self.links], colours[self.links[:, 0]], 2, shown))
+        return marks
 
     def _tag(self, cluster: int) -> str:
         """A name short enough for a matrix: "ABC", or "Rome+2"."""

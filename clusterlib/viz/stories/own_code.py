@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
-from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -56,7 +55,8 @@ def _stage(X: Data, options: Options, metric: object) -> Stage:
 def _shots(stage: Stage, title: str, steps: list[OwnStep]) -> list[Shot]:
     if centres := [step.centres for step in steps if step.centres is not None]:
         stage = stage.including(np.vstack(centres))
-    return [partial(_scene, stage, title, *pair) for pair in pairwise([None, *steps])]
+    befores = [None, *steps][:-1]
+    return [partial(_scene, stage, title, *pair) for pair in zip(befores, steps, strict=True)]
 
 
 def _scene(stage: Stage, title: str, before: OwnStep | None, step: OwnStep) -> Scene:

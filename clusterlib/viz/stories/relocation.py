@@ -9,16 +9,15 @@ import numpy as np
 
 from ...core.arrays import Data, Labels, Matrix, Vector
 from ...relocation import QUALITIES, Relocation, Step, centroid_cost, medoid_cost
-from ..marks import HIGHLIGHT, STAR, Mark, Points, Segments
+from ..marks import HIGHLIGHT, STAR, Points, Segments
 from ..panels import counted, distinct_numbers, number
 from ..scene import Scene, Shot
 from ..story import Options, default_controls, tell
 from .choosing import cluster_question
-from .partitions import members, rings, spokes, stars
+from .partitions import rings
 from .restarts import Descent, usual_controls
 
 FEW = 8  # with no more objects than this, a turn on which nothing moves is shown too
-MOST_SPOKES = 60
 MOST_KEPT = 5_000_000  # labels over all steps; later steps are kept as their moves alone
 
 
@@ -53,7 +52,7 @@ class Moves(Descent):
 
     def __init__(self, model: Relocation, X: Data, options: Options) -> None:
         super().__init__(model, X, options)
-        self.quality, self.step_name = model.quality, "move"
+        self.quality, self.step_name, self.most_spokes = model.quality, "move", 60
         self.cost = f"Cost: sum of {'distances' if model.quality == 'medoid' else 'squares'}"
         self.moves = [step.move for step in self.steps if step.move]
         self.costs = np.cumsum([self.steps[0].inertia, *(m.change for m in self.moves)]).clip(0)
@@ -73,23 +72,23 @@ class Moves(Descent):
 
     def _stays(self, start: int, count: int, t: int) -> Iterator[Turn]:
         for i in np.arange(start, start + count) % len(self.stage.xy):
-            own = int(self.labels(t)[i])
+            own = int(self.step(t).labels[i])
             yield Turn(int(i), own, own, t)
 
-    def labels(self, t: int) -> Labels:
+    def step(self, t: int) -> Step:
+        """With its labels, which are worked out from the moves."""
         labels, (objects, targets) = self.steps[0].labels.copy(), self._moved[:t].T
         labels[objects] = targets  # of several moves by one object, the last counts
-        return labels
+        return replace(self.steps[t], labels=labels)
 
     def places(self, step: Step) -> Matrix:
-        """Where the centroids or medoids lie in the picture."""
         if self.quality == "medoid":
             return self.stage.xy[step.centres.astype(np.intp)]
         return self.stage.project(step.centres.astype(float))
 
     def prices(self, turn: Turn) -> Vector:
         """What joining each cluster adds; for the object's own, what leaving saves."""
-        table, labels, i = self.steps[0].table, self.labels(turn.moves), turn.object
+        table, labels, i = self.steps[0].table, self.step(turn.moves).labels, turn.object
 
         def cost(group: Labels) -> float:
             together = np.zeros_like(group)
@@ -101,25 +100,18 @@ class Moves(Descent):
         prices = np.array([cost(np.append(group, i)) - cost(group) for group in groups])
         return prices * (abs(prices) > 1e-12 * self.costs[turn.moves])
 
-    def picture(self, step: Step, labels: Labels | None = None) -> list[Mark]:
-        stage, xy, labels = self.stage, self.places(step), step.labels if labels is None else labels
-        return [*spokes(stage, labels, xy, MOST_SPOKES), *members(stage, labels), *stars(xy)]
-
-    def at(self, t: int, title: str, caption: str, *marks: Mark, **more: Any) -> Scene:
-        labels = self.labels(t)
-        shown = [*self.picture(self.steps[t], labels), *marks]
-        return self.scene(t, shown, title, caption, labels=labels, **more)
-
     def start(self) -> Scene:
         caption = f"Start from {counted(len(self.steps[0].centres), 'cluster')}"
         caption += f", each with a star on its {self.quality}" * (not self.compact)
-        return self.at(0, "Start", f"{caption}. {self.new_cost(0)}", key=True, step=self.steps[0])
+        return self.shown(
+            0, "Start", f"{caption}. {self.new_cost(0)}", key=True, step=self.steps[0]
+        )
 
     def taken(self, turn: Turn) -> Scene:
         name, ring, t = self.stage.name(turn.object), rings(self.stage, [turn.object]), turn.moves
         if turn.source == turn.target:
             caption = f"{name} stays in cluster {turn.source}{_why_not(turn, self.prices(turn))}"
-            return self.at(t, f"{name} stays", caption, ring)
+            return self.shown(t, f"{name} stays", caption, ring)
         step, here = self.steps[t + 1], self.stage.xy[turn.object]
         caption = f"{name} moves from cluster {turn.source} to {turn.target}"
         if not self.compact:
@@ -131,13 +123,13 @@ class Moves(Descent):
             Segments([(here, new)], HIGHLIGHT, 2.5, arrow=True),
             Points([old], turn.source, 8, STAR, style="hollow"),
         )
-        return self.at(t + 1, f"Move {t + 1:,}", caption, ring, *marks, step=step)
+        return self.shown(t + 1, f"Move {t + 1:,}", caption, ring, *marks, step=step)
 
     def end(self) -> Scene:
         moves = len(self.moves)
         caption = f"No single move lowers the cost of {number(self.ends[0].inertia, 4)}"
         caption += f", so relocation stops, after {counted(moves, 'move')}" * (not self.compact)
-        return self.at(moves, "No move helps", f"{caption}.", key=True)
+        return self.shown(moves, "No move helps", f"{caption}.", key=True)
 
     def asking(self, turn: Turn) -> Scene:
         name, prices, t = self.stage.name(turn.object), self.prices(turn), turn.moves
@@ -153,11 +145,11 @@ class Moves(Descent):
             return f"For cluster {pick}, {_balance(saves, prices[pick])}{more}."
 
         prompt = f"In which cluster will {name} be after its turn?"
-        objects = self.stage.xy, self.labels(t)
+        objects = self.stage.xy, self.step(t).labels
         question = cluster_question(prompt, self.places(self.steps[t]), scores, why, objects)
         caption = f"It is the turn of {name}, now in cluster {turn.source}."
         ring = rings(self.stage, [turn.object])
-        return self.at(t, f"{name}'s turn", caption, ring, question=question)
+        return self.shown(t, f"{name}'s turn", caption, ring, question=question)
 
 
 def _why_not(turn: Turn, prices: Vector) -> str:

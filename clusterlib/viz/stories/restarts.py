@@ -14,13 +14,13 @@ from ..panels import counted, distinct_numbers, number
 from ..scene import Axis, Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options
-from .partitions import dotted_curve
+from .partitions import dotted_curve, members, spokes, stars
 
 
 class Descent:
-    """The scenes of one run. A method says how it draws a step, and what it says about it."""
+    """The scenes of one run. A method says where its centres are, and what each step did."""
 
-    cost, step_name = "Cost: sum of squares", "step"
+    cost, step_name, most_spokes = "Cost: sum of squares", "step", 200
 
     def __init__(self, model: Any, X: Data, options: Options) -> None:
         self.steps: list[Any] = []  # those of the first start
@@ -42,8 +42,16 @@ class Descent:
     def kept(self, step: Any) -> Any:
         return step
 
+    def step(self, t: int) -> Any:
+        return self.steps[t]
+
+    def places(self, step: Any) -> Matrix:
+        """Where the centres lie in the picture."""
+        return self.stage.project(step.centres)
+
     def picture(self, step: Any) -> list[Mark]:
-        raise NotImplementedError
+        stage, xy, labels = self.stage, self.places(step), step.labels
+        return [*spokes(stage, labels, xy, self.most_spokes), *members(stage, labels), *stars(xy)]
 
     @cached_property
     def costs(self) -> Vector:
@@ -53,6 +61,12 @@ class Descent:
         """The marks, beside the cost up to step t."""
         curve = [] if self.compact else [cost_panel(self.costs, t + 1, self.cost, self.step_name)]
         return self.stage.scene(marks, title, caption, *curve, **more)
+
+    def shown(self, t: int, title: str, caption: str, *marks: Mark, **more: Any) -> Scene:
+        """The picture of step t, with these marks on top."""
+        step = self.step(t)
+        every = [*self.picture(step), *marks]
+        return self.scene(t, every, title, caption, labels=step.labels, **more)
 
     def new_cost(self, t: int) -> str:
         """Such as "The cost falls from 12 to 9.5."."""
