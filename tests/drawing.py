@@ -21,7 +21,8 @@ def draw_every_step(player, matplotlib=True):
     for caption in captions:
         assert not re.search(r"\bnan\b|np\.(float|int|str)", caption), caption
     if matplotlib:
-        for figure in poster.figures(list(player), [""] * len(player), None):
-            figure.set_dpi(20)  # the same drawing calls, on few pixels
-            assert len(poster.pixels(figure).getcolors()) > 1, "the picture is blank"
+        pages = poster.Pages(list(player), [""] * len(player))
+        for step in range(len(player)):
+            image = poster.pixels(pages.figure(step), dpi=20)  # the same calls, on few pixels
+            assert len(image.getcolors()) > 1, "the picture is blank"
     return captions

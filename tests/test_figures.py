@@ -33,7 +33,8 @@ def sheet(figure):
 
 
 def words(figure):
-    return [text for m in sheet(figure).outside if isinstance(m, Text) for text in m.texts]
+    drawn = sheet(figure)
+    return [text for m in drawn.surround + drawn.words if isinstance(m, Text) for text in m.texts]
 
 
 def axes(*shape):

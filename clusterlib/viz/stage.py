@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import issparse
 
-from ..core.arrays import Data, Labels, Matrix
+from ..core.arrays import Data, Indices, Labels, Matrix
 from ..core.inputs import as_table
 from ..core.names import matched_by_name, row_names
 from ..core.precomputed import as_distances
@@ -17,6 +17,7 @@ from ..distances import dissimilarity_matrix
 from ..numerics.eigen import leading_eigenpairs
 from ..numerics.svd import principal_components
 from .marks import GREY, INK, STAR, Mark, Points, Text
+from .panels import counted
 from .render.text import told_apart
 from .scene import Axis, Objects, Panel, Scene, frame_around
 
@@ -43,7 +44,7 @@ class Stage:
         table = as_distances(X) if precomputed else as_table(unpacked(X))
         labels = [str(name) for name in getattr(X, "columns", ["", ""])] + [""]
         values = {} if precomputed else _first_columns(X, table)
-        project: Callable[[Matrix], Matrix] = _flat
+        project: Callable[[Matrix], Matrix] = flat
         if precomputed:
             table, labels = _scaling_map(table), ["map of the distances (approximate)", ""]
         elif table.shape[1] > 2:
@@ -87,6 +88,12 @@ class Stage:
         if len(members) == 1 or (len(members) <= 6 and len(listed) <= 30):
             return f"{{{listed}}}"
         return f"{{{self.name(members[0])} and {len(members) - 1:,} more}}"
+
+    def some(self, objects: Indices, noun: str = "object", most: int = 4) -> str:
+        """Such as "A and B", or "12 objects" where they are more than `most` or have no names."""
+        if self.names and 0 < len(objects) <= most:
+            return " and ".join(map(self.name, objects))
+        return counted(len(objects), noun) if len(objects) else f"no {noun}"
 
     @cached_property
     def name_tags(self) -> Text:
@@ -163,9 +170,9 @@ def _first_columns(X: Data, table: Matrix) -> dict[str, ArrayLike]:
     return dict(zip(names, table.T[:MOST_VALUES], strict=False))
 
 
-def _flat(points: Matrix) -> Matrix:
-    """Points of two columns as they are, and those of one on a level line."""
-    return points if points.shape[-1] == 2 else np.concatenate([points, 0 * points], axis=-1)
+def flat(points: Matrix) -> Matrix:
+    """The first two columns. Points that have only one lie on a level line."""
+    return np.concatenate([points, np.zeros_like(points)], axis=-1)[..., :2]
 
 
 def _principal_plane(table: Matrix) -> tuple[Callable[[Matrix], Matrix], float]:

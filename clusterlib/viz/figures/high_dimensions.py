@@ -179,7 +179,6 @@ def timeline(years: pd.Series, labels: Labels, counts: pd.DataFrame) -> Figure:
     """Each text by its year and length, in its cluster's colour."""
     xy = np.c_[years, counts.sum(axis=1) / 1000]
     x, y = Axis.around(years, "year", 0.03), Axis(0, 1.08 * xy[:, 1].max(), "thousands of words")
-    x = replace(x, ticks=[(year, str(year)) for year in range(1800, 2001, 50)])
     return Figure(Panel([Points(xy, labels, 4.5)], x, y, objects=Objects(xy, list(years.index))))
 
 

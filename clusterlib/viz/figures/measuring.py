@@ -16,7 +16,7 @@ from ..scene import Axis, Choice, Panel, Question, Scene
 from ..stage import Stage
 from ..stories.density import circle
 
-EXPONENTS = {"euclidean": 2, "manhattan": 1, "chebyshev": np.inf}
+EXPONENTS = {"manhattan": 1, "euclidean": 2, "chebyshev": np.inf}
 COLOURS = {"euclidean": 0, "manhattan": 1, "chebyshev": 2}
 
 
@@ -60,12 +60,8 @@ def _route(a: Vector, b: Vector, metric: str) -> Matrix:
 def _worked(a: Vector, b: Vector, metric: str) -> str:
     """The sum as a student would write it down."""
     across, up = map(number, np.abs(b - a))
-    sums = {
-        "euclidean": f"√({across}² + {up}²)",
-        "manhattan": f"{across} + {up}",
-        "chebyshev": f"max({across}, {up})",
-    }
-    return f"{sums[metric]} = {number(pairwise_distances([a], [b], metric)[0, 0])}"
+    working = f"√({across}² + {up}²)" if metric == "euclidean" else f"{across} + {up}"
+    return f"{working} = {number(pairwise_distances([a], [b], metric)[0, 0])}"
 
 
 def _ball(exponent: float, radius: float = 1) -> Matrix:
@@ -82,9 +78,8 @@ def _ball_panel(exponent: float, colour: int, title: str) -> Panel:
 
 def unit_balls() -> Figure:
     """The points within distance 1 of the origin, under three metrics."""
-    order = ("manhattan", "euclidean", "chebyshev")
     return Figure(
-        [_ball_panel(EXPONENTS[metric], COLOURS[metric], metric.title()) for metric in order],
+        [_ball_panel(q, COLOURS[metric], metric.title()) for metric, q in EXPONENTS.items()],
         "Each outline is at distance exactly 1 from the dot: a diamond, a circle and a square.",
     )
 

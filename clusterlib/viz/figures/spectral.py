@@ -80,15 +80,15 @@ def gaussian_widths(X: Matrix, sigmas: Sequence[float]) -> Player:
     distances = np.linalg.norm(X - X[i], axis=1)
     d = np.linspace(0, distances.max(), 200)
 
-    def picture(sigma: float) -> Figure:
+    def picture(sigma: float) -> Scene:
         weights = similarity_graph(X, "complete", sigma=sigma)[i]
         lines = Segments(np.stack([X, 0 * X + X[i]], axis=1), HIGHLIGHT, 2, weights)
-        left = stage.panel([lines, *stage.objects()], "The edges of one object")
         curve = Curve(np.c_[d, np.exp(-(d**2) / (2 * sigma**2))], INK)
         dots = Points(np.delete(np.c_[distances, weights], i, axis=0), HIGHLIGHT, 4)
         right = Panel([curve, dots], Axis(0, d[-1], "distance"), Axis(-0.05, 1.05), "Weight")
-        heavy = f"{np.count_nonzero(weights > 0.1)} of its {len(X) - 1} edges weigh more than 0.1"
-        return Figure([left, right], f"With σ = {sigma:g}, {heavy}.")
+        heavy = np.count_nonzero(weights > 0.1)
+        caption = f"With σ = {sigma:g}, {heavy} of its {len(X) - 1} edges weigh more than 0.1."
+        return stage.scene([lines, *stage.objects()], "The edges of one object", caption, right)
 
     return slider("sigma", sigmas, picture)
 
@@ -101,12 +101,12 @@ def stretches(X: Data, W: Graph, vectors: Mapping[str, Sequence[float]]) -> Iter
     for title, f in zip(vectors, np.array([*vectors.values()], dtype=float), strict=True):
         costs = weights * (f[pairs[:, 0]] - f[pairs[:, 1]]) ** 2
         lines = Segments(stage.xy[pairs], np.where(costs > 0, HIGHLIGHT, GREY), 2 + 3 * costs)
-        graph = stage.panel([lines, *painted(stage, f)], title)
         by_edge = dict(zip(names, costs, strict=True))
         bars = bars_panel(by_edge, "Cost of each edge", colour=HIGHLIGHT, largest=1)
         total = f"f′Lf = {number(costs.sum())}"
         caption = f"{title}: {counted(np.count_nonzero(costs), 'edge')} stretched, and {total}."
-        yield Scene([graph, replace(bars, share=0.6)], caption, key=True)
+        marks = [lines, *painted(stage, f)]
+        yield stage.scene(marks, title, caption, replace(bars, share=0.6), key=True)
 
 
 @stepped

@@ -1,6 +1,7 @@
 """`animate`: from an estimator and its data to a player."""
 
 import inspect
+from collections import ChainMap
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
@@ -19,8 +20,8 @@ from ..stage import Stage
 from ..story import Options, default_controls, tell
 from ..tracing import Tracer
 from .comparison import compared, side_by_side
-from .controls import Control, as_menus
-from .models import as_models, parameters, runs_own_code, takes_views, titles, varied
+from .controls import Control
+from .models import as_models, menus_for, parameters, runs_own_code, takes_views, titles, varied
 from .player import Player
 
 MOST_OBJECTS = 20_000
@@ -67,8 +68,8 @@ def animate(
             return compared(named, Stage.by_metric(X, next(filter(None, metrics), None), names))
         return side_by_side(named)
 
-    menus = as_menus(controls)
-    return Player(story, [_control(name, values, models) for name, values in menus.items()])
+    own, menus = ChainMap(*map(parameters, models)), menus_for(models, controls)
+    return Player(story, [Control.starting_at(name, menus[name], own[name]) for name in menus])
 
 
 def _check(models: list[Any], X: Data, predict: bool) -> None:
@@ -90,13 +91,6 @@ def _object_count(X: Data, in_views: bool) -> int:
     if isinstance(views, list | tuple) and views and np.ndim(views[0]):
         return np.shape(views[0])[0]
     return 0  # the method itself says what is wrong with such views
-
-
-def _control(name: str, values: list[Any], models: list[Any]) -> Control:
-    for model in models:
-        if name in parameters(model):
-            return Control.starting_at(name, values, parameters(model)[name])
-    raise ValueError(f"Cannot offer a control for {name!r}: {models[0]!r} has no such parameter.")
 
 
 def _generators(code: Any) -> list[CodeType]:

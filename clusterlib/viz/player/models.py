@@ -10,7 +10,7 @@ from typing import Any
 from .. import stories
 from ..own_code import OwnCode
 from ..story import tell
-from .controls import described, numbered
+from .controls import as_menus, described, numbered
 
 
 def as_models(given: Any) -> list[Any]:
@@ -50,6 +50,15 @@ def _load_stories() -> None:
 
 def parameters(model: Any) -> dict[str, Any]:
     return model.get_params() if hasattr(model, "get_params") else {}
+
+
+def menus_for(models: list[Any], controls: Any) -> dict[str, list[Any]]:
+    menus = as_menus(controls)
+    if unknown := set(menus).difference(*map(parameters, models)):
+        raise ValueError(
+            f"Cannot offer a control for {min(unknown)!r}: there is no such parameter."
+        )
+    return menus
 
 
 def varied(model: Any, values: dict[str, Any]) -> Any:

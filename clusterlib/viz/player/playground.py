@@ -19,8 +19,8 @@ from ..scene import Axis, Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
 from .board import MOST_POINTS, REACH, Board
-from .controls import Control, as_menus, chosen_places, described, values_at
-from .models import as_models, parameters, takes_views, titles, varied
+from .controls import Control, chosen_places, described, values_at
+from .models import as_models, menus_for, parameters, takes_views, titles, varied
 from .player import OFFLINE, Player, outputs_reach_python
 
 SCENES_AT_HAND = 30  # few enough to follow the hand at once
@@ -191,7 +191,7 @@ def _beside(board: Panel, note: str, shot: Shot) -> Scene:
 def playground(
     model: Any = None, X: Data = None, *, controls: Mapping[str, Iterable[Any]] | None = None
 ) -> Playground:
-    """A board to draw on. `model` may be a list to choose from; by default it is every method.
+    """A board to draw on. `model` may be a list to choose from; by default there are seven methods.
 
     X holds the first points, in two columns; `[]` starts with an empty board.
     """
@@ -202,11 +202,9 @@ def playground(
             f"The board takes up to {MOST_POINTS:,} points of two columns, not "
             f"{len(points):,} x {points.shape[1]}. Use cl.animate for other data."
         )
-    models = as_models(_every_method() if model is None else model)
+    models = as_models(_usual_methods() if model is None else model)
     _check(models)
-    menus = None if controls is None else as_menus(controls)
-    if unknown := set(menus or ()).difference(*map(parameters, models)):
-        raise ValueError(f"Cannot offer a control for {min(unknown)!r}: no model has it.")
+    menus = None if controls is None else menus_for(models, controls)
     return Playground(models, Board(points, np.empty((0, 2)), *_axes(X, points)), menus)
 
 
@@ -238,7 +236,7 @@ def _blobs() -> Matrix:
     return clusterlib.datasets.blobs(60)[0]
 
 
-def _every_method() -> list[Any]:
+def _usual_methods() -> list[Any]:
     cl = clusterlib
     takes_k = (cl.KMeans, cl.KMedoids, cl.Relocation, cl.AgglomerativeClustering)
     others = (cl.SpectralClustering(3), cl.DBSCAN(), cl.GaussianMixture(3))

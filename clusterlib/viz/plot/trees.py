@@ -45,12 +45,14 @@ def dendrogram(
     if not isinstance(title, str):
         raise TypeError("The second argument is the title. To cut the tree, write n_clusters=3.")
     k, height = _cut(model, tree, n_clusters, height)
+    if leaves is not None:
+        check_count("leaves", leaves, least=max(2, k or 0))
     known = getattr(model, "names_", None)
     named = names_of(names, _rows(known, names, n), n) if names is not None else known or []
     groups = groups_of(labels, _rows(known or named, labels, n), n)
     picture, leaf = Dendrogram(tree, k or 1), np.arange(n)
     texts = named or ([] if names is False else list(map(str, range(n))))
-    if leaves is not None and _truncates(leaves, k, n):
+    if leaves is not None and leaves < n:
         height = picture.line_height(k) if k and height is None else height
         leaf, top = _top(picture, leaves)
         picture, texts = Dendrogram(top, k or 1), _branch_names(leaf, named)
@@ -91,13 +93,6 @@ def _rows(names: list[str] | None, series: Any, n: int) -> Any:
         return None
     own = {str(name): name for name in series.index}
     return type(series)(np.arange(n), index=[own.get(x, x) for x in names] if names else None)
-
-
-def _truncates(leaves: int, k: int | None, n: int) -> bool:
-    check_count("leaves", leaves)
-    if leaves < max(2, k or 0):
-        raise ValueError(f"leaves={leaves} is too few: it takes at least {max(2, k or 0)}.")
-    return leaves < n
 
 
 def _top(picture: Dendrogram, leaves: int) -> tuple[Indices, Matrix]:

@@ -40,8 +40,7 @@ def artists(mark: Placed, transform: Transform, scale: float = 1) -> list[Artist
         case Segments(colour=colour, opacity=opacity):
             return [LineCollection(xy, colors=_paint(colour, opacity), **style)]
         case Curve(colour=colour, fill=0):
-            line = Line2D(xy[:, 0], xy[:, 1], linewidth=float(width), linestyle=dashes)
-            line.set_color(tuple(PALETTE[colour]))
+            line = Line2D(*xy.T, lw=float(width), ls=dashes, color=tuple(PALETTE[colour]))
             line.set(transform=transform, solid_capstyle="round", dash_capstyle="round")
             return [line]
         case Curve(colour=colour, fill=fill) | Boxes(colour=colour, fill=fill):

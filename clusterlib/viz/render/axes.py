@@ -9,8 +9,7 @@ import numpy as np
 
 from ..marks import GREY, Boxes, Cells, Mark, Points, Segments, Text
 from ..scene import Axis, ColourBar, Panel
-from .area import Area
-from .placing import Raster, raster
+from .placing import Area, Raster, raster
 from .tags import FEW_TAGS
 from .text import shortened, text_width, told_apart
 from .ticks import LONGEST_TICK, TICK_SIZE, Ticks, spaced, ticks_of
@@ -49,8 +48,7 @@ class Frame:
         return cls(panel.x, panel.y, panel.title, legend, *looks, size)
 
 
-@dataclass(frozen=True)
-class Band:
+class Band(NamedTuple):
     """The heights that the panels of a row share."""
 
     title: float

@@ -11,9 +11,8 @@ import numpy as np
 from ..marks import GREY, Cells, Mark, Text
 from ..panels import counted
 from ..scene import Objects, Panel, Scene
-from .area import Area
 from .axes import LINE, NOTE_SIZE, Band, Frame, fit_axes, heading, legend_rows, shared_band
-from .placing import Placed, Raster, place
+from .placing import Area, Placed, Raster, place
 from .tags import fitted
 
 FULL_WIDTH, HALF_WIDTH, WIDEST_PANEL = 1000, 460, 680
@@ -23,7 +22,7 @@ Size: TypeAlias = tuple[int, int]
 
 @dataclass(frozen=True, eq=False)
 class Sheet:
-    """One panel, ready to draw. `inside` is clipped to the area; `outside` goes on top."""
+    """One panel, ready to draw. `inside` is clipped to the area; the rest goes on top."""
 
     size: Size
     area: Area
@@ -33,10 +32,6 @@ class Sheet:
     title: str
     objects: Objects | None = None
     matrix: Cells | None = None  # one that knows its objects' rows
-
-    @property
-    def outside(self) -> list[Placed]:
-        return [*self.surround, *self.words]
 
 
 Picture: TypeAlias = list[list[Sheet]]  # in rows

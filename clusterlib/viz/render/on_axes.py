@@ -19,11 +19,10 @@ from matplotlib.transforms import offset_copy
 from ..marks import Cells, Curve, Image, Mark, Points, Text
 from ..scene import Axis, ColourBar, Panel
 from . import theme
-from .area import Area
 from .artists import MARKERS, artists, labels
 from .layout import left_out
 from .names_apart import NamesApart
-from .placing import in_palette, place, raster, shades, shapes
+from .placing import Area, in_palette, place, raster, shades, shapes
 from .tags import fitted
 from .ticks import TICK_SIZE, spaced, ticks_of
 
@@ -144,11 +143,7 @@ def _add(mark: Mark, ax: Axes, area: Area) -> int:
         ax.imshow(image.rgba, extent=extent, origin="upper", aspect=aspect, interpolation="none")
         return 0
     for placed in place(mark, area):
-        in_units = replace(placed, xy=area.units(placed.xy))
-        if isinstance(in_units, Text):
-            _add(in_units, ax, area)
-            continue
-        for artist in artists(in_units, ax.transData, _scale()):
+        for artist in artists(replace(placed, xy=area.units(placed.xy)), ax.transData, _scale()):
             artist.set_zorder(1)  # in the order given, and under the lines that the user adds
             if isinstance(artist, Collection):
                 ax.add_collection(artist, autolim=False)

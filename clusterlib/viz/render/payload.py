@@ -13,10 +13,9 @@ from ..run import Run
 from ..scene import Objects, Question
 from ..tracing import Pause
 from . import theme
-from .area import Area
 from .layout import Layout, Sheet
 from .motion import motion
-from .placing import Placed, Raster
+from .placing import Area, Placed, Raster
 
 # Arrays travel as whole numbers, in these fractions of a unit.
 PRECISION = {"xy": 4, "size": 4, "width": 10, "opacity": 50, "fill": 50, "colour": 1, "shape": 1}

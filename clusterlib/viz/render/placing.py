@@ -1,19 +1,58 @@
-"""Turns one mark into pixels and palette colours."""
+"""From data units to pixels: the area that holds a panel's data, and each mark's place in it."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any, TypeAlias
+from functools import cached_property, lru_cache
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...core.arrays import Indices, Matrix
+from ...core.arrays import Indices, Matrix, Vector
 from ..marks import CIRCLE, Boxes, Cells, Curve, Image, Mark, Points, Segments, Text
+from ..scene import Axis
 from . import theme
-from .area import Area
 
 MOST_CELLS = 200  # along one side; a larger matrix is averaged over blocks
 LEVELS = 31  # of shading, to each side of zero
+
+
+@dataclass(frozen=True)
+class Area:
+    """A rectangle, in pixels from the panel's top left corner."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+    x: Axis
+    y: Axis
+
+    def __hash__(self) -> int:
+        return hash(self.edges)  # an axis's ticks are slow to hash
+
+    @property
+    def edges(self) -> tuple[float, float, float, float]:
+        return self.left, self.top, self.right, self.bottom
+
+    @cached_property
+    def scale(self) -> Vector:
+        """The pixels in one unit of x and of y."""
+        sides = (self.right - self.left, self.top - self.bottom)
+        return np.divide(sides, (self.x.stop - self.x.start, self.y.stop - self.y.start))
+
+    def pixels(self, xy: ArrayLike) -> Matrix:
+        return np.subtract(xy, (self.x.start, self.y.start)) * self.scale + (self.left, self.bottom)
+
+    def units(self, xy: ArrayLike) -> Matrix:
+        return np.subtract(xy, (self.left, self.bottom)) / self.scale + (self.x.start, self.y.start)
+
+    def with_equal_units(self) -> Self:
+        """The largest centred part in which a unit is as wide as it is high."""
+        across, up = self.x.length, self.y.length
+        unit = min((self.right - self.left) / across, (self.bottom - self.top) / up)
+        left = (self.left + self.right - unit * across) / 2
+        top = (self.top + self.bottom - unit * up) / 2
+        return type(self)(left, top, left + unit * across, top + unit * up, self.x, self.y)
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +82,7 @@ def place(mark: Mark | Raster, area: Area | None) -> list[Placed]:
         raise ValueError(f"Cannot draw {type(mark).__name__} at a position that is not finite.")
     changes: dict[str, Any] = {"xy": xy, "colour": in_palette(mark.colour)}
     if isinstance(mark, Points):
-        changes["shape"] = shapes(mark.colour if mark.shape is None else mark.shape, mark.shape)
+        changes["shape"] = shapes(mark.colour, mark.shape)
         changes["size"] = np.multiply(mark.size, _marker_scale(area))
     elif isinstance(mark, Text):
         changes |= {"xy": xy + np.multiply(mark.offset, (1, -1)), "offset": 0}
@@ -57,10 +96,9 @@ def in_palette(colour: ArrayLike) -> Any:
     return _listed_at(colour, theme.CLUSTER_COLOURS, len(theme.LIGHT))
 
 
-def shapes(numbers: ArrayLike, chosen: ArrayLike | None = None) -> Any:
+def shapes(colour: ArrayLike, chosen: ArrayLike | None = None) -> Any:
     """A negative colour gives a circle; the one negative shape is the star."""
-    if chosen is None:
-        numbers = np.maximum(numbers, CIRCLE)
+    numbers = np.maximum(colour, CIRCLE) if chosen is None else chosen
     return _listed_at(numbers, theme.CLUSTER_SHAPES, len(theme.SHAPES))
 
 

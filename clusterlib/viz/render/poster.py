@@ -23,39 +23,37 @@ CAPTION_SIZE, CAPTION_LINE, NARROWEST = 16, 23, 680
 Inches = tuple[float, float] | None  # None: as large as the pictures need
 
 
-def laid_out(scenes: Sequence[Scene], captions: Sequence[str], size: Inches) -> list[Picture]:
-    if size is None:
-        return Layout().pictures(scenes)
-    width, height = np.multiply(size, PIXELS_PER_INCH)
-    foot = _caption_height([_wrapped(caption, width) for caption in captions])
-    pictures = Layout(page=(width, height - foot)).pictures(scenes)
-    areas = (sheet.area for rows in pictures for row in rows for sheet in row)
-    if any(min(area.right - area.left, area.bottom - area.top) < 20 for area in areas):
-        raise ValueError(f"At {size[0]} by {size[1]} inches, the words leave no room to draw in.")
-    return pictures
+class Pages:
+    """Scenes over their captions, on pages that all have one size."""
 
+    def __init__(self, scenes: Sequence[Scene], captions: Sequence[str], size: Inches = None):
+        self.per_inch = PIXELS_PER_INCH if size else DPI
+        self.pictures = [] if size else Layout().pictures(scenes)
+        widest = max([NARROWEST, *(_row_width(row) for rows in self.pictures for row in rows)])
+        self.width = size[0] * self.per_inch if size else widest
+        self.lines = [_wrapped(caption, self.width) for caption in captions]
+        foot = CAPTION_LINE * max(map(len, self.lines)) + 8
+        if size:
+            self.pictures = Layout((self.width, size[1] * self.per_inch - foot)).pictures(scenes)
+            areas = (sheet.area for rows in self.pictures for row in rows for sheet in row)
+            if any(min(area.right - area.left, area.bottom - area.top) < 20 for area in areas):
+                inches = f"{size[0]} by {size[1]} inches"
+                raise ValueError(f"At {inches}, the words leave no room to draw in.")
+        self.bottom = max(sum(row[0].size[1] for row in rows) for rows in self.pictures)
+        self.height = size[1] * self.per_inch if size else self.bottom + foot
 
-def drawn(pictures: Sequence[Picture], captions: Sequence[str], size: Inches) -> Iterator[Figure]:
-    """A figure for each picture, all of one size."""
-    per_inch = PIXELS_PER_INCH if size else DPI
-    widest = max([NARROWEST, *(_row_width(row) for rows in pictures for row in rows)])
-    width = size[0] * per_inch if size else widest
-    picture_height = max(sum(row[0].size[1] for row in rows) for rows in pictures)
-    wrapped = [_wrapped(caption, width) for caption in captions]
-    height = size[1] * per_inch if size else picture_height + _caption_height(wrapped)
-    for rows, lines in zip(pictures, wrapped, strict=True):
-        figure = Figure(size or (width / DPI, height / DPI), dpi=DPI, facecolor=theme.LIGHT[PAPER])
+    def figure(self, step: int, rows: Picture | None = None) -> Figure:
+        """The page of a step. `rows` may take the place of its picture, while marks move."""
+        width, height, lines, scale = self.width, self.height, self.lines[step], DPI / self.per_inch
+        inches = width / self.per_inch, height / self.per_inch
+        figure = Figure(inches, dpi=DPI, facecolor=theme.LIGHT[PAPER])
         page = Affine2D().scale(1 / width, -1 / height).translate(0, 1) + figure.transFigure
-        xy = [(14, picture_height + CAPTION_LINE * (line + 0.6)) for line in range(len(lines))]
-        caption = artists(Text(xy, lines, INK, CAPTION_SIZE, "left"), page, DPI / per_inch)
-        for order, artist in enumerate([*_picture(rows, width, page, DPI / per_inch), *caption]):
-            artist.set_zorder(order)
-            figure.add_artist(artist)
-        yield figure
-
-
-def figures(scenes: Sequence[Scene], captions: Sequence[str], size: Inches) -> Iterator[Figure]:
-    return drawn(laid_out(scenes, captions, size), captions, size)
+        picture = _picture(rows or self.pictures[step], width, page, scale)
+        xy = [(14, self.bottom + CAPTION_LINE * (line + 0.6)) for line in range(len(lines))]
+        caption = artists(Text(xy, lines, INK, CAPTION_SIZE, "left"), page, scale)
+        for order, artist in enumerate([*picture, *caption]):
+            figure.add_artist(artist).set_zorder(order)
+        return figure
 
 
 def pixels(figure: Figure, dpi: float | None = None) -> PIL.Image.Image:
@@ -79,10 +77,6 @@ def _wrapped(caption: str, width: float) -> list[str]:
     return [line for paragraph in caption.splitlines() for line in wrap(paragraph, letters)]
 
 
-def _caption_height(wrapped: list[list[str]]) -> int:
-    return CAPTION_LINE * max(map(len, wrapped)) + 8
-
-
 def _picture(rows: Picture, width: float, page: Transform, scale: float) -> Iterator[Artist]:
     top = 0
     for row in rows:
@@ -99,5 +93,5 @@ def _sheet(sheet: Sheet, to_page: Transform, scale: float) -> Iterator[Artist]:
         for artist in artists(mark, to_page, scale):
             artist.set_clip_box(clip)
             yield artist
-    for mark in sheet.outside:
+    for mark in [*sheet.surround, *sheet.words]:
         yield from artists(mark, to_page, scale)

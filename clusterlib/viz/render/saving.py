@@ -10,11 +10,10 @@ from matplotlib import rc_context
 from matplotlib.figure import Figure
 
 from ..run import Run
-from . import poster
 from .layout import Picture, Sheet
 from .motion import between, motion
 from .payload import GLIDE, PAUSES
-from .poster import Inches
+from .poster import Inches, Pages, pixels
 
 FRAME = 60  # milliseconds, while marks move in a GIF
 MOST_MOVING_FRAMES = 240
@@ -31,14 +30,15 @@ def as_png(run: Run, size: Inches = None, dpi: float | None = None) -> bytes:
     if size or dpi:
         return _printed("png", {}, run, size, dpi)
     file = BytesIO()
-    poster.pixels(_poster(run, None)).save(file, "png", compress_level=5)
+    pixels(_poster(run, None)).save(file, "png", compress_level=5)
     return file.getvalue()
 
 
 def _as_gif(run: Run, size: Inches, dpi: float | None) -> bytes:
-    pictures, captions, pauses = zip(*_frames(run, size), strict=True)
-    dpi = dpi or (poster.PIXELS_PER_INCH if size else None)
-    first, *rest = (poster.pixels(each, dpi) for each in poster.drawn(pictures, captions, size))
+    pages = Pages(run.scenes, _captions(run), size)
+    steps, pictures, pauses = zip(*_frames(pages.pictures), strict=True)
+    dpi = dpi or pages.per_inch
+    first, *rest = (pixels(figure, dpi) for figure in map(pages.figure, steps, pictures))
     file, durations = BytesIO(), [*pauses[:-1], 3 * pauses[-1]]
     first.save(file, "gif", save_all=True, append_images=rest, duration=durations, loop=0)
     return file.getvalue()
@@ -47,10 +47,10 @@ def _as_gif(run: Run, size: Inches, dpi: float | None) -> bytes:
 def _as_pdf(run: Run, size: Inches, dpi: float | None) -> bytes:
     from matplotlib.backends.backend_pdf import PdfPages  # slow to load
 
-    file = BytesIO()
-    with rc_context(FOR_PRINT), PdfPages(file, metadata={"CreationDate": None}) as pages:
-        for figure in poster.figures(run.scenes, _captions(run), size):
-            pages.savefig(figure, dpi=dpi or PRINT_DPI)
+    file, pages = BytesIO(), Pages(run.scenes, _captions(run), size)
+    with rc_context(FOR_PRINT), PdfPages(file, metadata={"CreationDate": None}) as document:
+        for step in range(len(run.scenes)):
+            document.savefig(pages.figure(step), dpi=dpi or PRINT_DPI)
     return file.getvalue()
 
 
@@ -79,7 +79,7 @@ def check_page(size: Any, dpi: float | None) -> None:
 def _poster(run: Run, size: Inches) -> Figure:
     scene = run.poster
     words = f"{scene.caption} {scene.question.prompt}" if scene.question else scene.caption
-    return next(poster.figures([scene], [words], size))
+    return Pages([scene], [words], size).figure(0)
 
 
 def _captions(run: Run) -> list[str]:
@@ -89,17 +89,16 @@ def _captions(run: Run) -> list[str]:
     ]
 
 
-def _frames(run: Run, size: Inches) -> Iterator[tuple[Picture, str, int]]:
-    """Each picture with its caption and how long it stays. A long run moves in fewer frames."""
+def _frames(pictures: list[Picture]) -> Iterator[tuple[int, Picture, int]]:
+    """Each frame's step, its picture and how long it stays. A long run moves in fewer frames."""
     before: list[Sheet] = []
-    count = min(GLIDE // FRAME, MOST_MOVING_FRAMES // len(run.scenes))
+    count = min(GLIDE // FRAME, MOST_MOVING_FRAMES // len(pictures))
     eased = (1 - np.cos(np.linspace(0, np.pi, count + 2)[1:-1])) / 2
-    captions = _captions(run)
-    for rows, caption in zip(poster.laid_out(run.scenes, captions, size), captions, strict=True):
+    for step, rows in enumerate(pictures):
         sheets = [sheet for row in rows for sheet in row]
         moves = {new: motion(old, new) for old, new in zip(before, sheets, strict=False)}
         for share in eased if any(moves.values()) else ():
             moved = {sheet: between(sheet, way, share) for sheet, way in moves.items() if way}
-            yield [[moved.get(sheet, sheet) for sheet in row] for row in rows], caption, FRAME
-        yield rows, caption, PAUSES["normal"]
+            yield step, [[moved.get(sheet, sheet) for sheet in row] for row in rows], FRAME
+        yield step, rows, PAUSES["normal"]
         before = sheets

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from ...core.arrays import Matrix
 from ..marks import GREY, Segments, Text
-from .area import Area
+from .placing import Area
 from .text import SMALLEST_TEXT, text_width
 
 FEW_TAGS = 12  # so few are all written, however crowded

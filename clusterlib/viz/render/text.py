@@ -29,17 +29,13 @@ def told_apart(names: Iterable[object], length: int) -> list[str]:
     count = len(set(texts))
     if len(set(short := [shortened(text, length) for text in texts])) == count:
         return short
-    texts = _without_shared_start(texts)
+    # Whole words that all begin with can go, as long as something of each text is left.
+    first, last = min(texts), max(texts)  # what these share, all do
+    breaks = [i + 1 for i, letter in enumerate(first[:-1]) if not letter.isalnum()]
+    if shared := max((end for end in breaks if first[:end] == last[:end]), default=0):
+        texts = ["…" + text[shared:] for text in texts]
     while True:
         for tail in (0, length // 2, length - 4):
             if len(set(short := [shortened(text, length, tail) for text in texts])) == count:
                 return short
         length += 2
-
-
-def _without_shared_start(texts: list[str]) -> list[str]:
-    """Whole words only, and so that something of each text is left."""
-    first, last = min(texts), max(texts)  # what these share, all do
-    breaks = [i + 1 for i, letter in enumerate(first[:-1]) if not letter.isalnum()]
-    shared = max((end for end in breaks if first[:end] == last[:end]), default=0)
-    return ["…" + text[shared:] for text in texts] if shared else texts

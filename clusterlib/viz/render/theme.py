@@ -25,12 +25,6 @@ def _polygon(radii: list[float], corners: int, turn: float = 0) -> Matrix:
     return np.resize(radii, corners)[:, None] * np.c_[np.sin(angles), -np.cos(angles)]
 
 
-def _cross(turn: float) -> Matrix:
-    arm = np.array([0.42 + 0.42j, 1.2 + 0.42j, 1.2 - 0.42j])
-    corners = np.concatenate([arm * (-1j) ** quarter for quarter in range(4)]) * 1j ** (4 * turn)
-    return np.c_[corners.real, corners.imag]
-
-
 # Outlines of about equal area, with y pointing down. STAR is the last.
 SHAPES = [
     _polygon([1], 24),
@@ -38,7 +32,7 @@ SHAPES = [
     _polygon([1.25], 4, turn=1 / 8),
     _polygon([1.3], 4),
     _polygon([1.4], 3, turn=1 / 2),
-    _cross(0),
-    _cross(1 / 8),
+    _polygon([1.4, 1.4, 0.51], 12, turn=-1 / 24),
+    _polygon([1.4, 1.4, 0.51], 12, turn=1 / 12),
     _polygon([1.45, 0.66], 10),
 ]

@@ -37,7 +37,8 @@ def ticks_of(axis: Axis, room: float, letters: int = LONGEST_TICK) -> Ticks:
     values = np.asarray(locator.tick_values(low, high))
     gap = values[1] - values[0]
     values = np.round(values[(values >= low) & (values <= high)] / gap) * gap + 0.0
-    return Ticks(values, [f"{value:,.12g}".replace("-", "−") for value in values])
+    style = ",.12g" if max(-low, high) >= 10_000 else ".12g"  # a year takes no comma
+    return Ticks(values, [format(value, style).replace("-", "−") for value in values])
 
 
 def spaced(ticks: Ticks, unit: float, end_to_end: bool, named: bool) -> Ticks:

@@ -54,13 +54,11 @@ class Growth:
 
     def __init__(self, model: DBSCAN, X: Data, options: Options):
         steps = list(model.steps(X))
-        self.radius = steps[0] if isinstance(steps[0], Radius) else None
-        census, *waves, result = steps[1:] if self.radius else steps
+        the: dict[type, Any] = {type(step): step for step in steps}
+        self.radius, self.census, self.result = the.get(Radius), the[Census], the[Result]
+        self.waves = [step for step in steps if isinstance(step, Wave)]
         self.needed = model.min_samples * (self.radius.grain.copies if self.radius else 1)
-        assert isinstance(census, Census) and isinstance(result, Result)
-        self.census, self.result = census, result
-        self.waves = [wave for wave in waves if isinstance(wave, Wave)]
-        self.counts, self.eps = census.neighbours.sizes, number(census.eps)
+        self.counts, self.eps = self.census.neighbours.sizes, number(self.census.eps)
         self.joined = np.full(len(self.counts), len(self.waves))  # in which wave
         for t, wave in enumerate(self.waves):
             self.joined[wave.reached] = t
@@ -68,7 +66,7 @@ class Growth:
         self.widest_wave = np.argmax([len(wave.reached) for wave in self.waves] or [0])
         space = Space.of(X, model.metric, model.p)
         self.stage = Stage.by_metric(X, model.metric, options.names)
-        self.ball = ball(self.stage, census.eps, model.metric, model.p)
+        self.ball = ball(self.stage, self.census.eps, model.metric, model.p)
         if self.ball is not None and space.table.shape[1] == 2 and len(space) <= MOST_NAMES:
             reach = np.minimum(self.ball.max(), 0.4 * np.ptp(space.table, axis=0).max())
             self.stage = self.stage.including([*(space.table - reach), *(space.table + reach)])
@@ -76,7 +74,7 @@ class Growth:
         if not options.compact and self.needed <= len(space):
             radius, needed = self.radius, max(self.needed, 2) if self.radius else self.needed
             radii = radius.radii if radius else RadiusSearch(space).radii_holding(needed)
-            self.side_panels = [radii_panel(radii, census.eps, needed)]
+            self.side_panels = [radii_panel(radii, self.census.eps, needed)]
 
     def _scene(self, marks: Sequence[Mark], title: str, caption: str, **more: Any) -> Scene:
         counts = {"neighbours": self.counts}
@@ -140,19 +138,15 @@ class Growth:
             marks.append(rings(stage, wave.front))
             who = f"Start at {stage.name(wave.front[0])}, a free core object. It reaches"
         else:
-            who = f"{self._some(wave.front, 'core object')} reach{'es' * (len(wave.front) == 1)}"
-        caption = f"{who} {self._some(wave.reached, 'free object')}."
+            who = (
+                f"{self.stage.some(wave.front, 'core object')} reach{'es' * (len(wave.front) == 1)}"
+            )
+        caption = f"{who} {self.stage.some(wave.reached, 'free object')}."
         if not core[wave.reached].any():
             size = np.sum(labels == wave.cluster)
             caption += f" No new core object: the cluster is complete, with {size:,}."
         title, key = f"Grow cluster {wave.cluster}", t == self.widest_wave
         return self._scene(marks, title, caption, labels=labels, key=key, step=wave)
-
-    def _some(self, objects: Indices, noun: str) -> str:
-        if len(objects) == 0:
-            return f"no {noun}"
-        named = self.stage.names and len(objects) <= 4
-        return " and ".join(map(self.stage.name, objects)) if named else counted(len(objects), noun)
 
     def ending(self) -> Scene:
         labels, core = self.result.labels, self.census.core
@@ -178,7 +172,7 @@ class Growth:
         """The question, and then its answer."""
         name, cores = self.stage.name(i), self._near(i)[self.census.core[self._near(i)]]
         outcome = "a cluster will take it in as border" if len(cores) else "it will stay noise"
-        why = f"{name} has {self._some(cores, 'core object')} within eps, so {outcome}."
+        why = f"{name} has {self.stage.some(cores, 'core object')} within eps, so {outcome}."
         question = either(f"What will {name} become?", ["border", "noise"], not len(cores), why)
         marks = [*self._around(i), *self._objects()]
         answer = self._scene(marks, "Border or noise?", why)

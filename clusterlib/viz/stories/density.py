@@ -31,10 +31,8 @@ def ball(stage: Stage, radius: float, metric: Metric, p: float) -> Matrix | None
 
 
 def about_copies(grain: Grain) -> str:
-    if grain.copies > 1:
-        return (
-            f"The typical row occurs {grain.copies:,} times, so every count is multiplied by that."
-        )
+    if (copies := grain.copies) > 1:
+        return f"The typical row occurs {copies:,} times, so every count is multiplied by that."
     return f"A pile of copies gets the rows' usual spacing, {number(grain.spacing)}, and not 0."
 
 

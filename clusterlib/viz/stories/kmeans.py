@@ -120,9 +120,7 @@ class Lloyd(Descent):
                 f"{self.stage.name(moved[0])}, the object farthest from its own centre."
             )
         elif len(moved):
-            who = counted(len(moved), "object")
-            if self.stage.names and len(moved) <= 2:
-                who = " and ".join(map(self.stage.name, moved.tolist()))
+            who = self.stage.some(moved, most=2)
             action = f"Assign: {who} change{'s' * (len(moved) == 1)} cluster."
         else:
             return f"No object changes cluster, so k-means stops, at a cost of {cost}."

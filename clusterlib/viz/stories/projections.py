@@ -11,13 +11,12 @@ from ...core.arrays import Data, Matrix, Vector
 from ...projections.pca import PCA, Centre, Component
 from ...projections.tsne import TSNE, Map, closeness
 from ..marks import GREY, HIGHLIGHT, INK, STAR, Mark, Points, Segments, Text
-from ..panels import bars_panel, curves_panel, matrix_panel, number
+from ..panels import MOST_NUMBERS, bars_panel, curves_panel, matrix_panel, number
 from ..scene import Axis, Choice, Panel, Question, Scene
-from ..stage import Stage
+from ..stage import Stage, flat
 from ..story import Options, default_controls, tell
 
 MOST_BARS = 8
-MOST_IN_A_TABLE = 10  # objects for which P and Q can be read
 
 
 def placed(stage: Stage, xy: Matrix, colours: ArrayLike, x: Axis, y: Axis, title: str) -> Panel:
@@ -50,7 +49,7 @@ def tell_pca(model: PCA, X: Data, options: Options) -> Iterator[Scene]:
     steps = list(model.steps(X))
     (centre,) = (step for step in steps if isinstance(step, Centre))
     components = [step for step in steps if isinstance(step, Component)]
-    stage, flat = Stage.of(X, options.names), len(centre.mean) == 2
+    stage, is_flat = Stage.of(X, options.names), len(centre.mean) == 2
     shares = np.array([step.variance for step in components]) / (centre.total or np.inf)
 
     def scene(panel: Panel, found: int, caption: str, **more: Any) -> Scene:
@@ -64,7 +63,7 @@ def tell_pca(model: PCA, X: Data, options: Options) -> Iterator[Scene]:
         f"{number(centre.total)}."
     )
     yield scene(data, 0, caption, step=centre)
-    if options.predict and flat and shares[0] > 0.505:
+    if options.predict and is_flat and shares[0] > 0.505:
         lines, question = _which_line(stage, components[0].axis)
         yield scene(data.plus(*lines), 0, "Four lines through the mean.", question=question)
     for j, step in enumerate(components):
@@ -73,7 +72,7 @@ def tell_pca(model: PCA, X: Data, options: Options) -> Iterator[Scene]:
             f"{which}, axis {j + 1} has the most variance: {number(round(step.variance, 12))}, "
             f"or {shares[j]:.0%} of the total."
         )
-        if flat:
+        if is_flat:
             panel = stage.panel([*shadows(stage, step.axis), star], "Objects and their shadows")
         else:
             panel = _scores_panel(stage, components, j)
@@ -126,10 +125,10 @@ def tell_tsne(model: TSNE, X: Data, options: Options, colours: ArrayLike = 0) ->
     steps = _snapshots(list(model.steps(X)))
     stage = Stage.by_metric(X, model.metric, options.names)
     moves, costs = [step.moves for step in steps], [step.cost for step in steps]
-    few = len(stage.xy) <= MOST_IN_A_TABLE
+    few = len(stage.xy) <= MOST_NUMBERS
     names = [stage.name(i) for i in range(len(stage.xy))]
     for index, step in enumerate(steps):
-        moved = replace(stage, xy=_flat(step.Y)).framed()
+        moved = replace(stage, xy=flat(step.Y)).framed()
         marks = [*(_forces(step) if few else []), *moved.objects(colours)]
         panels = [moved.panel(marks, f"The map at move {step.moves:,}")]
         if few and not (options.code or options.compact):
@@ -146,10 +145,6 @@ def tell_tsne(model: TSNE, X: Data, options: Options, colours: ArrayLike = 0) ->
         yield Scene(panels, _caption(step, few), step=step, key=step is steps[-1])
 
 
-def _flat(Y: Matrix) -> Matrix:
-    return np.c_[Y, np.zeros(len(Y))][:, :2]
-
-
 def _snapshots(steps: list[Map]) -> list[Map]:
     """Each phase changes most at its beginning, so the gaps between snapshots grow."""
     late = next((s.moves for s in steps[1:] if s.exaggeration == 1), 1)
@@ -163,7 +158,7 @@ def _snapshots(steps: list[Map]) -> list[Map]:
 def _forces(step: Map) -> list[Mark]:
     pairs = np.column_stack(np.triu_indices(len(step.Y), 1))
     pull = ((step.exaggeration * step.P - step.Q) * closeness(step.Y))[tuple(pairs.T)]
-    ends, widths = _flat(step.Y)[pairs], 1 + 4 * np.abs(pull) / (np.abs(pull).max() or 1)
+    ends, widths = flat(step.Y)[pairs], 1 + 4 * np.abs(pull) / (np.abs(pull).max() or 1)
     return [
         Segments(ends[pull > 0], HIGHLIGHT, widths[pull > 0], 0.7),
         Segments(ends[pull < 0], GREY, widths[pull < 0], 0.5, dashed=True),
@@ -185,7 +180,7 @@ def _caption(step: Map, with_forces: bool) -> str:
 
 
 def _strongest_pull(step: Map, names: list[str]) -> Question:
-    P, choices = step.P[0, 1:], list(map(Choice, names, _flat(step.Y)))[1:]
+    P, choices = step.P[0, 1:], list(map(Choice, names, flat(step.Y)))[1:]
     whys = (f"Q is equal for all, so the largest P pulls hardest. Here P is {p:.1%}." for p in P)
     answers = zip(choices, np.isclose(P, P.max()), whys, strict=True)
     return Question.pick_one(f"Which object has the strongest bond with {names[0]}?", answers)
