@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.random import Generator
 
-from ..core.arrays import Mask, Matrix, Rows, Vector
+from ..core.arrays import Indices, Mask, Matrix, Rows, Vector
 from ..core.copies import distinct_rows
 from ..core.views import without_unused_columns
 from ..embedding import spectrum
@@ -18,7 +18,7 @@ from .scaling import scaled_views
 from .valleys import scale_steps, valleys
 from .views import Views
 
-SAMPLE, COMPARED = 1000, 300  # objects; fewer where every pair of them is measured
+FEW, MANY = 300, 1000  # objects: few where every pair of them is measured
 NEIGHBOURS = 15
 PASS = 4  # standard deviations above chance
 
@@ -37,25 +37,29 @@ class Scores(NamedTuple):
 def noise_scores(views: Views, c: int) -> Scores:
     """Does a view agree with another? If not, has it groups of its own?"""
     rng = np.random.default_rng(0)  # the verdict on the data is the same for every random_state
-    rows, m = rng.permutation(views.n)[:SAMPLE], len(views.tables)
-    rows = np.r_[rows, np.setdiff1d(views.present.argmax(axis=1), rows)]  # so that no view is empty
-    tables = [without_unused_columns(X[rows]) for X in views.tables]
-    sample = scaled_views(replace(views, tables=tables, present=views.present[:, rows]), "auto")
-    ranks = [distance_ranks(X[:COMPARED], rng) for X in sample.tables]
-    scores = Scores(np.zeros(m), np.full(m, np.nan))
+    order, m = rng.permutation(views.n), len(views.tables)
+    few, scores = sample(views, order[:FEW]), Scores(np.zeros(m), np.full(m, np.nan))
+    ranks = [distance_ranks(X, rng) for X in few.tables]
     for u, v in combinations(range(m), 2):
         if not scores.passed[[u, v]].all():
-            both = np.ix_(*[sample.present[[u, v], :COMPARED].all(axis=0)] * 2)
+            both = np.ix_(*[few.present[u] & few.present[v]] * 2)
             z = agreement(ranks[u][both], ranks[v][both])
             scores.agreement[[u, v]] = scores.agreement[[u, v]].clip(min=z)
-    doubted = {v: sample.tables[v][sample.present[v]] for v in np.flatnonzero(~scores.passed)}
-    for v, X in doubted.items():
-        scores.structure[v] = structure(X, sample.is_text[v], rng)
-    trusted = sample.only(scores.passed)
-    for v, X in doubted.items():  # a category is believed, and not blurred, if there is room for it
+    doubted = ~scores.passed
+    many = sample(views.only(doubted), order[:MANY])
+    tables = [X[has] for X, has in zip(many.tables, many.present, strict=True)]
+    scores.structure[doubted] = [structure(X, many.is_text[v], rng) for v, X in enumerate(tables)]
+    trusted = few.only(scores.passed)
+    for v, X in zip(np.flatnonzero(doubted), tables, strict=True):
         if not scores.passed[v] and has_room(trusted, len(distinct_rows(X).first), c, rng):
-            scores.structure[v] = valleys(dense(X), np.zeros(X.shape[1]), rng)
+            scores.structure[v] = valleys(dense(X), np.zeros(X.shape[1]), rng)  # its gaps count
     return scores
+
+
+def sample(views: Views, rows: Indices) -> Views:
+    rows = np.r_[rows, np.setdiff1d(views.present.argmax(axis=1), rows)]  # so that no view is empty
+    tables = [without_unused_columns(X[rows]) for X in views.tables]
+    return scaled_views(replace(views, tables=tables, present=views.present[:, rows]), "auto")
 
 
 def agreement(ranks: Matrix, other: Matrix) -> float:
@@ -73,7 +77,7 @@ def structure(X: Rows, is_text: bool, rng: Generator) -> float:
     """Complementarity: measurements have a valley, and half a text's words agree with the rest."""
     if not is_text:
         return valleys(dense(X), scale_steps(dense(X)), rng)
-    halves = X[:COMPARED, ::2], X[:COMPARED, 1::2]
+    halves = X[:FEW, ::2], X[:FEW, 1::2]
     in_both = np.all([half.sum(axis=1) > 0 for half in halves], axis=0)
     if not in_both.any():
         return 0.0
@@ -81,10 +85,13 @@ def structure(X: Rows, is_text: bool, rng: Generator) -> float:
 
 
 def has_room(others: Views, kinds: int, c: int, rng: Generator) -> bool:
-    """Whether the others show c / kinds groups, or fewer, clearly better than they show c."""
-    if not others.tables or c % kinds or not 1 < kinds < c < min(others.n, COMPARED):
+    """Whether c clusters need a category, which would split each group of the others into `kinds`.
+
+    They do if the others show c / kinds groups, or fewer, more clearly than they show c.
+    """
+    if not others.tables or c % kinds or not 1 < kinds < c < others.n:
         return False
-    graph = 1.0 * (distance_ranks(others.joined[:COMPARED], rng) <= NEIGHBOURS)
+    graph = 1.0 * (distance_ranks(others.joined, rng) <= NEIGHBOURS)
     costs = spectrum(graph, c + 1).values + 1e-6
     jumps = costs[2:] / costs[1:-1]  # from the cost of 2 clusters to that of 3, and so on
     return bool(jumps[: c // kinds - 1].max() > 1.5 * jumps[-1])

@@ -17,12 +17,12 @@ from ...numerics.euclidean import dense
 from .. import plot
 from ..figure import Figure
 from ..marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
-from ..panels import bars_panel, number
+from ..panels import bars_panel, counted, number
 from ..player.player import Control, Player
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..stories.graph_pictures import blocks_panel, edges, spectrum_panel
-from ..stories.multiview.pieces import listed, row_of
+from ..stories.multiview.pieces import fan, listed, row_of, upright
 from ..stories.multiview.tolls import Row, above_level
 
 
@@ -67,11 +67,11 @@ def spreading(X: Data, i: int, betas: Sequence[float]) -> Player:
 
     def scene(beta: float) -> Scene:
         s = onto_simplex(-e[others] / (2 * beta)).round(9)
-        ends = [stage.xy[[i, j]] for j in others[s > 0]]
-        graph = stage.panel([Segments(ends, HIGHLIGHT, 1 + 9 * s[s > 0]), *stage.objects()])
+        graph = stage.panel([fan(stage, i, others, s), *stage.objects()])
         bars = bars_panel(dict(zip(names, s, strict=True)), "shares s", largest=1, digits=2)
-        count = int(np.count_nonzero(s))
-        caption = f"β = {number(beta)}: {stage.name(i)} keeps {count} neighbour{'s' * (count > 1)}."
+        caption = (
+            f"β = {number(beta)}: {stage.name(i)} keeps {counted(np.sum(s > 0), 'neighbour')}."
+        )
         return Scene([graph, bars], caption)
 
     return _slider("β", betas, scene)
@@ -87,14 +87,11 @@ def margins(costs: Mapping[str, float], ks: Sequence[int]) -> Player:
     x, ends = np.arange(len(e)), (-0.6, len(e) - 0.4)
     across, up = Axis(*ends, ticks=list(enumerate(names))), Axis(0, 1.15 * e.max(), "cost e")
 
-    def bars(low: Vector, high: Vector) -> Matrix:
-        return np.stack([np.c_[x - 0.3, low], np.c_[x + 0.3, high]], axis=1)
-
     for k in ks:
         top, gaps = np.maximum(e, e[k]), e[k] - e[:k]
         marks: list[Mark] = [
-            Boxes(bars(0 * e, e), GREY, 0.35),
-            Boxes(bars(e, top)[:k], 0),
+            Boxes(upright(0, e), GREY, 0.35),
+            Boxes(upright(e, top)[:k], 0),
             Curve([(end, e[k]) for end in ends], HIGHLIGHT, dashed=True),
             Text(np.c_[x, e / 2], [number(cost) for cost in e]),
             Text(np.c_[x, top][:k], [number(gap) for gap in gaps], 0, offset=(0, 14), bold=True),
@@ -121,8 +118,9 @@ def own_scales(X: Matrix, S: Graph, rows: Sequence[int]) -> Figure:
         weights = row_of(S, i)
         distances = np.linalg.norm(X - X[i], axis=1)
         near = distances.argsort()[1 : np.count_nonzero(weights) + 2]
-        links = Segments([stage.xy[[i, j]] for j in near[:-1]], colour, 1 + 12 * weights[near[:-1]])
-        picture = picture.plus(links, Points(stage.xy[[i]], colour, 7))
+        picture = picture.plus(
+            fan(stage, i, near, weights[near], colour), Points(stage.xy[[i]], colour, 7)
+        )
         xy, farthest = np.c_[distances[near], weights[near]], max(farthest, distances[near[-1]])
         curves += [Curve(xy, colour), Points(xy, colour, 4)]
     x, y = Axis(0, 1.05 * farthest, "distance"), Axis(-0.02, 1.1 * S[list(rows)].max(), "share")
@@ -141,7 +139,7 @@ def fading_bridges(X: Data, S: Graph, labels: Labels, shares: Sequence[float]) -
         spectrum = spectrum_panel(values, c, title="eigenvalues of L")
         axis, count = axis or spectrum.y, int(components(faded).max()) + 1
         caption = (
-            f"Red edges at {share:.0%}: {count} component{'s' * (count > 1)}, and the {c} lowest "
+            f"Red edges at {share:.0%}: {counted(count, 'component')}, and the {c} lowest "
             f"eigenvalues add up to {number(values[:c].sum(), 2)}."
         )
         bridges = Segments(stage.xy[pairs], HIGHLIGHT, 1 + 4 * share, np.sqrt(share))
@@ -169,12 +167,7 @@ def reweighting(X: Data, rounds: int = 5) -> Player:
         trail.append(U := w @ stage.xy)
         pulls = Segments([(U, point) for point in stage.xy], GREY, 12 * w)
         name = Text([U], ["U"], HIGHLIGHT, 20, offset=(0, 20), bold=True, halo=True)
-        marks: list[Mark] = [
-            pulls,
-            Points(np.array(trail), HIGHLIGHT, 3),
-            Points([U], HIGHLIGHT, 8),
-            name,
-        ]
+        marks = [pulls, Points(np.array(trail), HIGHLIGHT, 3), Points([U], HIGHLIGHT, 8), name]
         weights = {stage.name(v): w_v for v, w_v in enumerate(w.round(2))}
         panels = [
             stage.panel([*marks, *stage.objects(0)]),
@@ -198,8 +191,7 @@ def rising_toll(X: Data, U: Graph, F: Matrix, w: Vector, i: int, lams: Sequence[
 
     def scene(lam: float) -> Scene:
         row = Row(i, stage.name(i), j, names, votes, lam * d / (2 * w.sum()))
-        u = onto_simplex(row.y).round(9)
-        links = Segments([stage.xy[[i, each]] for each in j[u > 0]], HIGHLIGHT, 1 + 9 * u[u > 0])
+        links = fan(stage, i, j, onto_simplex(row.y).round(9))
         graph = stage.panel([links, *stage.objects()], f"{row.name}'s edges")
         caption = f"λ = {number(lam)}: votes less tolls are {listed(row.y.round(2))}."
         return Scene([graph, replace(row.projected(), y=heights)], caption)
@@ -219,9 +211,7 @@ def tearing(model: LearnedGraph, views: Mapping[str, Matrix], lams: Sequence[flo
         labels = components(U)
         count, wanted = labels.max() + 1, model.n_clusters
         verdict = ("just right", "too high", "too low")[np.sign(count - wanted)]
-        caption = (
-            f"λ = {number(lam)}: {count} component{'s' * int(count > 1)}. The price is {verdict}."
-        )
+        caption = f"λ = {number(lam)}: {counted(count, 'component')}. The price is {verdict}."
         marks = [edges(stage.xy, U), *stage.objects(labels if count > 1 else GREY)]
         return Scene([stage.panel(marks)], caption)
 

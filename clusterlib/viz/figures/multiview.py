@@ -1,6 +1,6 @@
 """The figures and made-up data of lesson 6: what views are, and where the families join them."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,6 +14,7 @@ from ..panels import curves_panel, image_panel, matrix_panel
 from ..player.player import Player
 from ..scene import Axis, Objects, Panel, Scene
 from ..stage import Stage
+from ..stories.multiview.pieces import upright
 from ..stories.multiview.recipes import formula, ingredients, recipe_panels
 
 FRUIT = np.array(["gooseberry", "cherry", "green apple", "red apple"])
@@ -50,8 +51,7 @@ def descriptions(digits: Mapping[str, Matrix], classes: Labels, rows: Sequence[i
 
     def profile(name: str, i: int) -> Panel:
         table, p = digits[name], digits[name].shape[1]
-        scores, at = (table[i] - table.mean(axis=0)) / table.std(axis=0), np.arange(p)
-        bars = Boxes(np.stack([np.c_[at - 0.45, 0 * at], np.c_[at + 0.45, scores]], axis=1))
+        bars = Boxes(upright(0, (table[i] - table.mean(axis=0)) / table.std(axis=0), 0.45))
         x, y = Axis(-0.7, p - 0.3, ticks=()), Axis(-3.5, 3.5, ticks=())
         return Panel([bars], x, y, f"{name}: {p} numbers")
 
@@ -105,22 +105,16 @@ def meeting_points() -> Player:
 
 
 def _road(name: str, meeting: int, caption: str) -> Scene:
-    def boxes(stage: int) -> Iterator[tuple[float, int]]:
-        yield from [(0, INK)] if stage >= meeting else [(1, 0), (-1, 1)]
-
+    apart = [(1, 0), (-1, 1)]  # the height and colour of each view's box
     marks: list[Mark] = [Text([(-0.75, 1), (-0.75, -1)], ["view 1", "view 2"], [0, 1], 20, "right")]
     for stage, word in enumerate(STAGES):
-        sources = [(1, 0), (-1, 1)] if stage == 0 else list(boxes(stage - 1))
-        for y, colour in boxes(stage):
+        for y, colour in apart if stage < meeting else [(0, INK)]:
             marks += [Boxes([[(stage - 0.36, y - 0.4), (stage + 0.36, y + 0.4)]], colour, 0.1, 2)]
             marks += [Text([(stage, y)], [word], size=19)]
-        for y, colour in sources:
-            start, end = stage - (0.7 if stage == 0 else 0.62), y * (stage < meeting)
-            marks += [
-                Segments(
-                    [[(start, y), (stage - 0.38, end + 0.2 * (y - end))]], colour, 2, arrow=True
-                )
-            ]
+        for y, colour in apart if stage <= meeting else [(0, INK)]:
+            start = stage - (0.7 if stage == 0 else 0.62), y
+            end = stage - 0.38, y if stage < meeting else 0.2 * y
+            marks += [Segments([[start, end]], colour, 2, arrow=True)]
     if name == "Co-training":
         advice = [[(1.8, 0.55 * side), (1.2, -0.55 * side)] for side in (1, -1)]
         marks += [Segments(advice, HIGHLIGHT, 2.5, arrow=True)]

@@ -1,10 +1,9 @@
 """The story of co-training: each view's own clusters, round by round, and the advice between."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
-from typing import Any
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -12,23 +11,18 @@ from scipy.optimize import linear_sum_assignment
 from ....core.arrays import Data, Labels, Mask, Matrix
 from ....kmeans import kmeans
 from ....multiview.co_training import CoTraining, Round
-from ....multiview.endings import Clusters
 from ...marks import INK, Points
 from ...panels import MOST_NUMBERS, curves_panel
-from ...scene import Choice, Panel, Question, Scene, Shot, Verdict
-from ...story import Options, default_controls, tell
-from .endings import NEIGHBOURS, grouping, usual_controls
+from ...scene import Choice, Panel, Question, Scene, Shot
+from ...story import Options, tell
+from .endings import grouping
 from .pieces import Gallery, products
-from .preparation import Opening
+from .preparation import opened
 
 
 @tell.register
 def co_training_story(model: CoTraining, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, *steps = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
-    rounds, result = [step for step in steps if isinstance(step, Round)], steps[-1]
-    assert isinstance(result, Clusters)
+    opening, gallery, *rounds, result = opened(model, X, options)
     opinions = [[opinion(F, result.labels) for F in step.embeddings] for step in rounds]
     settled = disputed(opinions[0]) & ~disputed(opinions[-1])
     gallery = replace(gallery, followed=int(np.argmax(1 * disputed(opinions[0]) + settled)))
@@ -39,11 +33,6 @@ def co_training_story(model: CoTraining, X: Data, options: Options) -> Iterator[
             yield from (partial(story.advice, v) for v in gallery.shown(2))
         yield partial(story.after, t)
     yield from grouping(gallery, result.F, result.labels, step=result)
-
-
-@default_controls.register
-def co_training_controls(model: CoTraining, X: Data) -> Mapping[str, Sequence[Any]]:
-    return usual_controls(model, X, n_rounds=range(1, 7), n_neighbors=NEIGHBOURS)
 
 
 def opinion(F: Matrix, final: Labels) -> Labels:
@@ -102,12 +91,11 @@ class Rounds:
             return None
         winner = gallery.title(sides.index(self.final[i]))
         why = f"{gallery.name(i)} ends where {winner} put it. Step on to see the advice."
-        verdicts: dict[tuple[int, ...], Verdict] = {
-            (v,): Verdict(bool(side == self.final[i]), why) for v, side in enumerate(sides)
-        }
-        choices = [Choice(gallery.title(v), np.empty((0, 2))) for v in gallery.shown(3)]
+        answers = [
+            (Choice(gallery.title(v)), side == self.final[i], why) for v, side in enumerate(sides)
+        ]
         prompt = f"The views disagree about {gallery.name(i)}. Which will have its way?"
-        return Question(prompt, choices, verdicts)
+        return Question.pick_one(prompt, answers)
 
     def advice(self, v: int) -> Scene:
         gallery, (before, after) = self.gallery, self.rounds[:2]

@@ -1,8 +1,7 @@
 """The story of the baseline: borrow any missing rows, paste the views together, and cut."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -10,19 +9,17 @@ from ....core.arrays import Data, Mask
 from ....multiview.concatenation import Joining, SideBySide
 from ...marks import GREY
 from ...scene import Scene, Shot
-from ...story import Options, default_controls, tell
-from .endings import NEIGHBOURS, cut, usual_controls
+from ...story import Options, tell
+from .endings import cut
 from .pieces import Gallery, embedding_panel, listed
-from .preparation import Opening
+from .preparation import opened
 
 
 @tell.register
 def side_by_side_story(model: SideBySide, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, joining, *steps, result = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
+    opening, gallery, joining, *steps, result = opened(model, X, options)
     yield from opening.scenes()
-    if not (present := preparation.views.present).all():
+    if not (present := opening.step.views.present).all():
         yield borrowing(gallery, joining, ~present)
     joined = embedding_panel(gallery, joining.X, GREY, "side by side")
     headline = f"Side by side, the views are one table of {joining.X.shape[1]:,} columns."
@@ -34,11 +31,6 @@ def side_by_side_story(model: SideBySide, X: Data, options: Options) -> Iterator
         panels, headline, f"{more}Next, join neighbours in it.", step=joining, key=True
     )
     yield from cut(gallery, result, steps)
-
-
-@default_controls.register
-def side_by_side_controls(model: SideBySide, X: Data) -> Mapping[str, Sequence[Any]]:
-    return usual_controls(model, X, n_neighbors=NEIGHBOURS)
 
 
 def borrowing(gallery: Gallery, step: Joining, missing: Mask) -> Scene:

@@ -1,10 +1,9 @@
 """The story of MVCC: ratios grow and shrink the memberships, and the concepts come apart."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import compress, pairwise
-from typing import Any
+from itertools import islice, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +11,12 @@ from numpy.typing import ArrayLike
 from ....core.arrays import Data, Labels, Matrix
 from ....core.views import lined_up
 from ....multiview.concepts import MVCC, Ratios, Round
-from ....multiview.views import as_views
-from ...marks import GREY, HIGHLIGHT, INK, Boxes, Mark, Points, Text
+from ...marks import GREY, HIGHLIGHT, INK, Boxes, Mark, Text
 from ...panels import MOST_NUMBERS
 from ...scene import Axis, Panel, Scene, Shot
-from ...story import Options, default_controls, tell
-from .endings import usual_controls
-from .pieces import Gallery, listed
-from .preparation import Opening
+from ...story import Options, tell
+from .pieces import Gallery, listed, ringed
+from .preparation import opened
 
 SHOWN_ROUNDS = {1, 2, 3, 5, 10, 15, 20, 30, 40, 50, 70, 100, 150}  # the pace slows as it goes
 EXPLAINED_ROUNDS = 3  # the first few also show their ratios
@@ -28,8 +25,7 @@ MOST_BARS, MOST_COLUMNS, MOST_VIEWS = 240, 8, 3
 
 @tell.register
 def mvcc_story(model: MVCC, X: Data, options: Options) -> Iterator[Shot]:
-    steps = model.steps(X, detailed=True)
-    preparation, start = next(steps), next(steps)
+    opening, gallery, start = islice(steps := opened(model, X, options), 3)
     ratios: list[Ratios] = []
     rounds = [start]
     result = start
@@ -41,8 +37,8 @@ def mvcc_story(model: MVCC, X: Data, options: Options) -> Iterator[Shot]:
             rounds.append(step)
     # The result only relabels the last round, and it is the round that leads to the code.
     rounds = [shown for shown in rounds if shown is not step] + [step]
-    opening = Opening.of(preparation, model.scale, X, options)
-    run = Run(opening.gallery, list(compress(column_names(X), preparation.kept)), result)
+    given = dict(zip(*lined_up(X, allow_missing=False), strict=True))
+    run = Run(gallery, [column_names(given[name]) for name in gallery.views.names], result)
     yield from opening.scenes()
     yield run.round_scene(start.labels, start)
     if run.small:
@@ -53,12 +49,6 @@ def mvcc_story(model: MVCC, X: Data, options: Options) -> Iterator[Shot]:
         yield partial(run.round_scene, before.labels, step)
     yield run.concept_scene(result, "The final concepts say what each cluster is about.")
     yield replace(run.gallery.ending(result.labels, "The consensus"), key=False)
-
-
-@default_controls.register
-def mvcc_controls(model: MVCC, X: Data) -> Mapping[str, Sequence[Any]]:
-    betas = [0.0, 0.3, 1.0, 3.0, 10.0, 30.0, 100.0, 300.0]
-    return usual_controls(model, X, beta=betas, alpha=[0.0, 1.0, 10.0])
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +70,7 @@ class Run:
         panels.append(self.memberships(step.C, "consensus C"))
         if not self.small:  # in a small table, the rows have names and speak for themselves
             stage = gallery.stages[0]
-            rings = Points(stage.xy[moved], HIGHLIGHT, stage.size + 5, style="hollow")
-            marks = [*stage.objects(labels), rings]
+            marks = [*stage.objects(labels), ringed(stage, moved)]
             panels.append(replace(stage.panel(marks, f"clusters, in {gallery.title(0)}"), share=2))
         if step.number == 0:
             headline = "Every view starts from the same partition."
@@ -94,13 +83,7 @@ class Run:
             more += f" View weights: {listed(step.weights, 2)}."
         key = step.number in (0, self.result.number)
         return gallery.scene(
-            panels,
-            headline,
-            more.strip(),
-            labels=labels,
-            key=key,
-            columns=len(panels),
-            step=step,
+            panels, headline, more.strip(), labels=labels, key=key, columns=len(panels), step=step
         )
 
     def ratio_scene(self, before: Round, step: Ratios) -> Scene:
@@ -179,10 +162,9 @@ def bar_table(
     return Panel(marks, x, Axis(n - 0.5, -0.5, ticks=list(enumerate(names))), title)
 
 
-def column_names(X: Data) -> list[list[str]]:
-    """For each view as it was given. Scaling may add columns after these."""
-    pairs = zip(lined_up(X, allow_missing=False)[1], as_views(X).tables, strict=True)
-    return [list(map(str, getattr(frame, "columns", range(T.shape[1])))) for frame, T in pairs]
+def column_names(table: Data) -> list[str]:
+    """Of a view as it was given. Scaling may add columns after these."""
+    return list(map(str, getattr(table, "columns", range((*np.shape(table), 1)[1]))))
 
 
 def who(gallery: Gallery, chosen: Data) -> str:

@@ -1,16 +1,12 @@
 """How most multi-view stories end: an embedding, k-means in it, and the result in every view."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
 
-from ....core.arrays import Data, Labels, Matrix
-from ....multiview.views import as_views
+from ....core.arrays import Labels, Matrix
 from ....spectral import Embedding, Partition
 from ...marks import GREY
 from ...scene import Panel, Scene
 from .pieces import Gallery, embedding_panel
-
-NEIGHBOURS = [None, 2, 3, 5, 10, 15, 20, 30]
 
 
 def cut(gallery: Gallery, result: Partition, steps: Sequence[object] = ()) -> Iterator[Scene]:
@@ -38,9 +34,3 @@ def grouping(
         step=step,
     )
     yield gallery.ending(labels, "Back in the views, this")
-
-
-def usual_controls(model: Any, X: Data, **own: Sequence[Any]) -> dict[str, Sequence[Any]]:
-    """The method's own parameters first, then those that every method has."""
-    n = as_views(X, model.allows_missing).n
-    return {**own, "n_clusters": range(min(2, n), min(6, n) + 1), "scale": ["auto", None]}

@@ -1,9 +1,8 @@
 """The story of graph fusion: a graph in each view, their running mean, and its cut."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -11,22 +10,18 @@ from scipy.sparse import csr_array
 from ....core.arrays import Data, Graph, Labels
 from ....laplacians import degrees
 from ....multiview.graph_fusion import Fusion, GraphFusion
+from ....multiview.view_graphs import weighted_mean
 from ...marks import HIGHLIGHT, Segments
-from ...panels import number
-from ...scene import Panel, Question, Scene, Shot
-from ...story import Options, default_controls, tell
-from .endings import NEIGHBOURS, cut, usual_controls
-from .pieces import Gallery, listed, row_of
-from .preparation import Opening
-from .questions import link_question
+from ...scene import Panel, Scene, Shot
+from ...story import Options, tell
+from .endings import cut
+from .pieces import Gallery, row_of
+from .preparation import opened
 
 
 @tell.register
 def fusion_story(model: GraphFusion, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, *steps = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
-    fusion, result = steps[0], steps[-1]
+    opening, gallery, fusion, *steps, result = opened(model, X, options)
     quarrels = sum(degrees(abs(W - result.W)) for W in fusion.graphs)
     gallery = replace(gallery, followed=int(np.argmax(np.round(quarrels, 9))))
     yield from opening.scenes(gallery.followed)
@@ -36,20 +31,16 @@ def fusion_story(model: GraphFusion, X: Data, options: Options) -> Iterator[Shot
     yield from cut(gallery, result, steps)
 
 
-@default_controls.register
-def fusion_controls(model: GraphFusion, X: Data) -> Mapping[str, Sequence[Any]]:
-    return usual_controls(model, X, n_neighbors=NEIGHBOURS)
-
-
 def graphs_scene(gallery: Gallery, graphs: list[Graph], predict: bool) -> Scene:
     i = gallery.followed
     links = np.array([row_of(W, i) for W in graphs])
+    mean = np.average(links, axis=0, weights=gallery.views.say)
     panels = [with_links(gallery, v, graphs[v]) for v in gallery.shown()]
     more = (
         f"Red joins {gallery.name(i)} to {links.any(axis=0).sum()} objects in all. "
         f"The views have {links.all(axis=0).sum() or 'none'} of them in common."
     )
-    question = strongest_link(gallery, links) if predict else None
+    question = gallery.strongest_link(i, "the mean graph", mean, links) if predict else None
     headline = "Each view joins every object to its nearest neighbours."
     return gallery.scene(panels, headline, more, question=question, key=True)
 
@@ -61,25 +52,10 @@ def with_links(gallery: Gallery, v: int, W: Graph) -> Panel:
     return gallery.panel(v, graph=W).plus(Segments(ends, HIGHLIGHT, 2))
 
 
-def strongest_link(gallery: Gallery, links: Graph) -> Question | None:
-    mean = links.mean(axis=0)
-    ranked = np.argsort(-mean, kind="stable")[: np.count_nonzero(mean)]
-    if len(ranked) < 2:
-        return None
-
-    def why(j: int) -> str:
-        return (
-            f"The edge to {gallery.name(j)} weighs {listed(links[:, j], 2)} in the views: mean "
-            f"{number(mean[j], 2)}. The largest mean is {number(mean.max(), 2)}."
-        )
-
-    return link_question(gallery, gallery.followed, "the mean graph", mean, ranked, why)
-
-
 def fusion_scene(gallery: Gallery, step: Fusion, count: int, labels: Labels) -> Scene:
     """The mean of the first `count` graphs."""
     v, m = count - 1, len(step.graphs)
-    mean = sum(step.graphs[:count]) / count
+    mean = weighted_mean(step.graphs[:count], gallery.views.say[:count])
     panels = [
         gallery.panel(v, graph=step.graphs[v]),
         gallery.matrix(step.graphs[v], labels, "its graph"),

@@ -1,9 +1,8 @@
 """The story of GBS and GMC: embed, charge tolls, project, until exactly c components remain."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from typing import Any
 
 import numpy as np
 from scipy.sparse import triu
@@ -13,16 +12,15 @@ from ....graphs import symmetrised
 from ....laplacians import laplacian
 from ....multiview.learned_graphs import Embedding, LearnedGraph, Round, Tolls
 from ....numerics.eigen import lowest_eigenpairs
-from ...marks import GREY, HIGHLIGHT, INK, Mark, Segments
-from ...panels import MOST_NUMBERS, number
-from ...scene import Choice, Panel, Question, Scene, Shot, Verdict
+from ...marks import GREY, HIGHLIGHT, Mark, Segments
+from ...panels import MOST_NUMBERS, counted, number
+from ...scene import Choice, Panel, Question, Scene, Shot
 from ...stage import Stage
-from ...story import Options, default_controls, tell
+from ...story import Options, tell
 from ..graph_pictures import MOST_EDGES, edges, spectrum_panel
-from .endings import usual_controls
 from .graph_fusion import with_links
-from .pieces import Gallery, listed
-from .preparation import Opening
+from .pieces import Gallery, listed, ringed, with_line
+from .preparation import opened
 from .tolls import Row, embedded, tolls_on
 
 ENDINGS = {
@@ -35,9 +33,7 @@ MOVES = ("Double λ", "Halve λ", "Stop")
 
 @tell.register
 def learned_graph_story(model: LearnedGraph, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, *steps = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
+    opening, gallery, *steps = opened(model, X, options)
     *rounds, result = (step for step in steps if isinstance(step, Round))
     story = Thinning(gallery, model.n_clusters, rounds, result, options)
     yield from opening.scenes()
@@ -59,11 +55,6 @@ def learned_graph_story(model: LearnedGraph, X: Data, options: Options) -> Itera
     if story.spells_out(result.number):
         yield story.settled
     yield replace(gallery.ending(result.labels, ENDINGS[str(result.outcome)]), key=False)
-
-
-@default_controls.register
-def learned_graph_controls(model: LearnedGraph, X: Data) -> Mapping[str, Sequence[Any]]:
-    return usual_controls(model, X, n_neighbors=[None, 3, 5, 8, 12, 20, 30])
 
 
 def view_graphs_scene(gallery: Gallery, S: list[Graph]) -> Scene:
@@ -106,7 +97,7 @@ class Thinning:
 
     def charging(self, t: int, embedding: Embedding, step: Tolls) -> Scene:
         stage, row = embedded(self.gallery.stages[0], embedding.F), self.row(t, step)
-        marks = [*tolls_on(stage.xy, step), row.ring(stage)]
+        marks = [*tolls_on(stage.xy, step), ringed(stage, [row.i])]
         title = "each edge's toll" if self.is_small else "orange: more toll than votes"
         graph = self.in_embedding(t, stage, marks, title)
         kept = "F is kept. " * (self.rounds[t - 1].count > self.c)
@@ -121,7 +112,7 @@ class Thinning:
     def at(self, t: int, tolls: Tolls | None = None) -> Scene:
         """U after round t. Given the round's tolls, it shows how one row was projected."""
         step, graph = self.rounds[t], self.graph(t)
-        state = f"{len(_pairs(step.U)):,} edges, {step.count} component{'s' * (step.count > 1)}."
+        state = f"{len(_pairs(step.U)):,} edges, {counted(step.count, 'component')}."
         question = self.question(t) if self.options.predict and t and not self.is_small else None
         if t == 0:
             headline, more = f"U starts as the mean graph: {state}", f"We want {self.c}."
@@ -133,7 +124,7 @@ class Thinning:
         else:
             row = self.row(t, tolls)
             headline, detail = f"Project each row. {headline}", row.projected()
-            graph = graph.plus(row.ring(self.gallery.stages[0])) if self.is_flat else graph
+            graph = graph.plus(ringed(self.gallery.stages[0], [row.i])) if self.is_flat else graph
         panels = [graph] if self.gallery.compact else self.beside(graph, detail, t)
         key = t in (0, self.result.number)
         return self.gallery.scene(
@@ -143,7 +134,7 @@ class Thinning:
     def settled(self) -> Scene:
         step = self.rounds[-1]
         caption = (
-            f"U ends with {step.count} component{'s' * (step.count > 1)}, and as many eigenvalues "
+            f"U ends with {counted(step.count, 'component')}, and as many eigenvalues "
             f"at 0. The views weigh {listed(step.weights, 2)}."
         )
         panels = self.beside(self.graph(step.number, False), self.spectrum(step.U), step.number)
@@ -187,14 +178,10 @@ class Thinning:
         return replace(panel, y=self.tallest.y)
 
     def weights(self, t: int) -> Panel:
-        """The views' bars, with a mark where they all began."""
+        """The views' bars, on one scale for all the rounds."""
         w, heaviest = self.rounds[t].weights, max(each.weights.max() for each in self.rounds)
-        bars, m = self.gallery.weights_panel(w, largest=1.1 * heaviest), len(w)
-        start = Segments([[(1 / m, v - 0.45), (1 / m, v - 0.25)] for v in range(m)], INK, 2)
-        room = max(0, 5 - m) / 2  # or two bars would be as fat as the panel
-        y = replace(bars.y, start=bars.y.start + room, stop=bars.y.stop - room)
-        x = replace(bars.x, label="tick: the start")
-        return replace(bars.plus(start), x=x, y=y, share=0.8)
+        bars = self.gallery.weights_panel(w, largest=1.1 * heaviest)
+        return replace(with_line(bars, 1 / len(w), "line: equal weights"), share=0.8)
 
     def eigenvalues(self, U: Graph) -> Vector:
         return lowest_eigenpairs(laplacian(U), self.c + 2).values.round(9)
@@ -245,11 +232,8 @@ class Thinning:
         )[self.move(t)]
 
     def question(self, t: int) -> Question:
-        verdicts: dict[tuple[int, ...], Verdict] = {
-            (move,): Verdict(move == self.move(t), self.verdict(t)) for move in range(3)
-        }
-        choices = [Choice(move, np.empty((0, 2))) for move in MOVES]
-        return Question(f"We want {self.c}. What next?", choices, verdicts)
+        answers = [(Choice(move), move == MOVES[self.move(t)], self.verdict(t)) for move in MOVES]
+        return Question.pick_one(f"We want {self.c}. What next?", answers)
 
 
 def _pairs(U: Graph) -> Indices:

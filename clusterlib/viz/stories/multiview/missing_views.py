@@ -1,9 +1,8 @@
 """The story of PIC: holes in the graphs, borrowed rows, the views' angles, and their consensus."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -12,29 +11,32 @@ from ....laplacians import degrees
 from ....multiview.missing_views import PIC, Consensus, Filling
 from ...marks import GREY, HIGHLIGHT, Boxes, Points, Segments, Text
 from ...panels import MOST_NUMBERS, matrix_panel
-from ...scene import Panel, Question, Scene, Shot
-from ...story import Options, default_controls, tell
-from .endings import grouping, usual_controls
+from ...scene import Panel, Scene, Shot
+from ...story import Options, tell
+from .endings import grouping
 from .pieces import Gallery, embedding_panel, listed, row_of
-from .preparation import Opening
-from .questions import link_question
+from .preparation import opened
 
 MOST_EXAMPLES = 3
 
 
 @tell.register
 def pic_story(model: PIC, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, filling, weighing, result = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
-    assert isinstance(filling, Filling) and isinstance(weighing, Consensus)
+    opening, gallery, filling, weighing, result = opened(model, X, options)
     first, *prepared = opening.scenes()
-    yield with_sizes(first, opening.everything)
+    present = opening.everything.views.present
+    sizes = f"The views have {listed(present.sum(axis=1))} objects."
+    yield replace(
+        first, caption=f"{first.caption} {'No view lacks any object.' if present.all() else sizes}"
+    )
     yield from prepared
-    if not options.compact:
-        for v, i in examples(gallery):
-            yield partial(lending_scene, gallery, filling, v, i, options.predict)
-            yield partial(borrowing_scene, gallery, filling, v, i)
+    lacking = [
+        v for v in gallery.shown() if not (options.compact or gallery.views.present[v].all())
+    ]
+    for v in lacking[:MOST_EXAMPLES]:
+        i = int(gallery.views.present[v].argmin())
+        yield partial(lending_scene, gallery, filling, v, i, options.predict)
+        yield partial(borrowing_scene, gallery, filling, v, i)
     with_holes = [v for v, S in enumerate(filling.own) if not degrees(S).all()]
     for v in with_holes[:MOST_EXAMPLES]:
         yield partial(filling_scene, gallery, filling, v, result.labels)
@@ -45,27 +47,7 @@ def pic_story(model: PIC, X: Data, options: Options) -> Iterator[Shot]:
         f"The {result.F.shape[1]} leading eigenvectors of M place the objects anew.",
         step=result,
     )
-    for scene in grouping(gallery, result.F, result.labels, [consensus]):
-        yield replace(scene, step=result)
-
-
-@default_controls.register
-def pic_controls(model: PIC, X: Data) -> Mapping[str, Sequence[Any]]:
-    return usual_controls(model, X, n_neighbors=[None, 3, 5, 10, 30])
-
-
-def with_sizes(scene: Scene, gallery: Gallery) -> Scene:
-    sizes = gallery.views.present.sum(axis=1)
-    if gallery.views.present.all():
-        return replace(scene, caption=f"{scene.caption} No view lacks any object.")
-    return replace(scene, caption=f"{scene.caption} The views have {listed(sizes)} objects.")
-
-
-def examples(gallery: Gallery) -> list[tuple[int, int]]:
-    """A view and an object that it lacks, for a few of the views."""
-    absent = ~gallery.views.present
-    views = [v for v in gallery.shown() if absent[v].any()]
-    return [(v, int(absent[v].argmax())) for v in views[:MOST_EXAMPLES]]
+    yield from grouping(gallery, result.F, result.labels, [consensus], result)
 
 
 def linked(gallery: Gallery, v: int, i: int, S: Graph) -> Panel:
@@ -99,21 +81,10 @@ def lending_scene(gallery: Gallery, step: Filling, v: int, i: int, predict: bool
     caption = (
         f"{gallery.name(i)} is missing from {gallery.title(v)}, but has links elsewhere (red)."
     )
-    question = strongest_link(gallery, step, v, i) if predict else None
+    rows = np.array([row_of(S, i) for S in step.own])
+    asked = i, gallery.title(v), row_of(step.filled[v], i), rows[rows.any(axis=1)]
+    question = gallery.strongest_link(*asked) if predict else None
     return Scene(panels, caption, question, step=step)
-
-
-def strongest_link(gallery: Gallery, step: Filling, v: int, i: int) -> Question:
-    name, row = gallery.name(i), row_of(step.filled[v], i)
-    ranked = np.argsort(-row, kind="stable")
-
-    def why(j: int) -> str:
-        return (
-            f"Over the views that have {name}, its mean weight for {gallery.name(j)} is "
-            f"{row[j]:.2f}. The largest is {row.max():.2f}."
-        )
-
-    return link_question(gallery, i, gallery.title(v), row, ranked[ranked != i], why)
 
 
 def borrowing_scene(gallery: Gallery, step: Filling, v: int, i: int) -> Scene:

@@ -1,22 +1,21 @@
 """The story of multi-kernel clustering: the kernels, their weights moving, and the mixture."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
 
 from ....core.arrays import Data, Labels, Matrix
 from ....multiview.endings import Latent
-from ....multiview.multi_kernel import WEIGHTINGS, Mixture, MultiKernel
+from ....multiview.multi_kernel import Mixture, MultiKernel
 from ...marks import GREY
 from ...panels import bars_panel, matrix_panel, number
-from ...scene import Choice, Panel, Question, Scene, Shot, Verdict
-from ...story import Options, default_controls, tell
-from .endings import cut, usual_controls
+from ...scene import Choice, Panel, Question, Scene, Shot
+from ...story import Options, tell
+from .endings import cut
 from .pieces import Gallery, embedding_panel
-from .preparation import Opening
+from .preparation import opened
 
 MOST_BARS = 9
 RULES = {
@@ -28,9 +27,7 @@ RULES = {
 
 @tell.register
 def multi_kernel_story(model: MultiKernel, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, *steps = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
+    opening, gallery, *steps = opened(model, X, options)
     rounds, result = [step for step in steps if isinstance(step, Mixture)], steps[-1]
     story = Mixing(gallery, model, rounds, result.labels)
     yield from opening.scenes()
@@ -47,11 +44,6 @@ def multi_kernel_story(model: MultiKernel, X: Data, options: Options) -> Iterato
     headline = f"The mixture's {Y.shape[1]} leading eigenvectors give new coordinates."
     yield gallery.scene(panels, headline, "Next, spectral clustering joins neighbours there.")
     yield from cut(gallery, result, steps)
-
-
-@default_controls.register
-def multi_kernel_controls(model: MultiKernel, X: Data) -> Mapping[str, Sequence[Any]]:
-    return usual_controls(model, X, weighting=list(WEIGHTINGS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -112,13 +104,11 @@ class Mixing:
 
     def question(self) -> Question:
         now, then = self.rounds[0], self.rounds[1].w.ravel()
-        verdicts: dict[tuple[int, ...], Verdict] = {
-            (j,): Verdict(
-                bool(np.isclose(w, then.max())),
-                f"With h = {number(h, 2)}, its weight becomes {number(w, 2)}. "
-                + RULES[self.model.weighting],
-            )
-            for j, (w, h) in enumerate(zip(then, now.h.ravel(), strict=True))
-        }
-        choices = [Choice(name, [(now.w.flat[j], j)]) for j, name in enumerate(self.names)]
-        return Question("Which kernel will gain the most weight?", choices, verdicts)
+
+        def answer(j: int, name: str) -> tuple[Choice, bool, str]:
+            why = f"With h = {number(now.h.flat[j], 2)}, its weight becomes {number(then[j], 2)}."
+            choice, right = Choice(name, [(now.w.flat[j], j)]), np.isclose(then[j], then.max())
+            return choice, bool(right), f"{why} {RULES[self.model.weighting]}"
+
+        answers = [answer(j, name) for j, name in enumerate(self.names)]
+        return Question.pick_one("Which kernel will gain the most weight?", answers)

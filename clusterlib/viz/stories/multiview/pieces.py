@@ -13,15 +13,15 @@ from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import aslinearoperator
 from scipy.spatial.distance import cdist
 
-from ....core.arrays import Data, Graph, Labels, Mask, Matrix, Rows, Vector
+from ....core.arrays import Data, Graph, Indices, Labels, Mask, Matrix, Rows, Vector
 from ....core.views import lined_up
 from ....multiview.views import Views, as_views
 from ....numerics.euclidean import dense
 from ....numerics.svd import principal_components
-from ...marks import GREY, HIGHLIGHT, Mark, Points, Text
-from ...panels import MOST_NUMBERS, bars_panel, matrix_panel, number
+from ...marks import GREY, HIGHLIGHT, Mark, Points, Segments, Text
+from ...panels import MOST_NUMBERS, bars_panel, counted, matrix_panel, number
 from ...render.text import told_apart
-from ...scene import Panel, Scene
+from ...scene import Choice, Panel, Question, Scene
 from ...stage import Stage
 from ...story import Options
 from ..graph_pictures import blocks_panel, edges
@@ -78,27 +78,24 @@ class Gallery:
     ) -> Panel:
         """View v, coloured by all n objects' `labels`, over the edges of an n x n `graph`."""
         stage, present = self.stages[v], self.views.present[v]
-        marks: list[Mark] = [] if graph is None else [edges(stage.xy, _among(graph, present))]
+        if graph is not None and not present.all():
+            graph = graph[np.ix_(present, present)]
+        marks: list[Mark] = [] if graph is None else [edges(stage.xy, graph)]
         marks += stage.objects(np.asarray(labels)[present] if np.ndim(labels) else labels)
         if present[self.followed]:
             marks += self.ring(stage, int(present[: self.followed].sum()))
         return stage.panel(marks, self.title(v) if title is None else title)
 
     def panels(
-        self,
-        labels: ArrayLike = GREY,
-        graphs: Sequence[Graph] | None = None,
-        most: int = MOST_VIEWS,
+        self, labels: ArrayLike = GREY, graph: Graph | None = None, most: int = MOST_VIEWS
     ) -> list[Panel]:
-        """The first `most` views side by side, each with its own graph if there are any."""
-        return [self.panel(v, labels, graphs[v] if graphs else None) for v in self.shown(most)]
+        return [self.panel(v, labels, graph) for v in self.shown(most)]
 
     def ring(self, stage: Stage, row: int) -> list[Mark]:
         """The followed object, which is in that row of the stage."""
-        at = stage.xy[[row]]
-        tag = Text(at, [self.name(self.followed)], HIGHLIGHT, offset=(0, 22), bold=True, halo=True)
-        ring = Points(at, HIGHLIGHT, stage.size + 7, style="hollow")
-        return [ring] if len(stage.name_tags.texts) else [ring, tag]
+        at, name = stage.xy[[row]], self.name(self.followed)
+        tag = Text(at, [name], HIGHLIGHT, offset=(0, 22), bold=True, halo=True)
+        return [ringed(stage, [row])] + [tag] * (not len(stage.name_tags.texts))
 
     def matrix(self, M: Graph, labels: Labels, title: str) -> Panel:
         """An n x n matrix: with names and numbers if it is small, or else sorted into blocks."""
@@ -122,7 +119,7 @@ class Gallery:
 
     def opening(self) -> Scene:
         m, shown = len(self.stages), len(self.shown())
-        views = f"{m} view{'s' * (m > 1)}" + f" ({shown} shown)" * (shown < m)
+        views = counted(m, "view") + f" ({shown} shown)" * (shown < m)
         ring = f" The ring marks the same object, {self.name(self.followed)}, in each."
         caption = f"{self.views.n:,} objects in {views}." + ring * (shown > 1)
         return Scene(self.panels(), caption, key=True)
@@ -137,12 +134,26 @@ class Gallery:
             caption += f" The ring marks {self.name(self.followed)} in each view."
         return Scene(self.panels(labels), caption, labels=labels, key=True)
 
-    def weights_panel(
-        self, weights: Vector, title: str = "view weights", largest: float | None = None
-    ) -> Panel:
+    def weights_panel(self, weights: Vector, largest: float | None = None) -> Panel:
         """A bar for each view. Pass the run's `largest` weight, so that the scale holds still."""
         bars = dict(zip(self.views.names, weights, strict=True))
-        return bars_panel(bars, title, largest=largest, digits=2)
+        return bars_panel(bars, "view weights", largest=largest, digits=2)
+
+    def strongest_link(self, i: int, where: str, mean: Vector, rows: Matrix) -> Question | None:
+        """Asks where the `mean` of i's `rows` in the views is largest, and offers five objects."""
+        ranked, in_first = np.argsort(-mean, kind="stable"), np.flatnonzero(self.views.present[0])
+
+        def answer(j: int) -> tuple[Choice, bool, str]:
+            why = (
+                f"The edge to {self.name(j)} weighs {listed(rows[:, j], 2)} in the views: mean "
+                f"{number(mean[j], 2)}. The largest mean is {number(mean.max(), 2)}."
+            )
+            choice = Choice(self.name(j), self.stages[0].xy[in_first == j])
+            return choice, bool(np.isclose(mean[j], mean.max())), why
+
+        prompt = f"Who will be {self.name(i)}'s strongest link in {where}?"
+        offered = np.sort(ranked[ranked != i][:5])
+        return Question.pick_one(prompt, map(answer, offered)) if mean.any() else None
 
 
 def row_of(W: Graph, i: int) -> Vector:
@@ -173,6 +184,32 @@ def _shared_tags(stage: Stage) -> Text:
     return Text(xy, texts, size=16, align="left", offset=(18, 0), bold=True, halo=True)
 
 
+def ringed(stage: Stage, rows: ArrayLike) -> Points:
+    return Points(stage.xy[rows], HIGHLIGHT, stage.size + 7, style="hollow")
+
+
+def fan(stage: Stage, i: int, j: Indices, shares: Vector, colour: int = HIGHLIGHT) -> Segments:
+    """The edges from i to those of the objects j that have a share, each as thick as that."""
+    return Segments(
+        [stage.xy[[i, each]] for each in j[shares > 0]], colour, 1 + 9 * shares[shares > 0]
+    )
+
+
+def upright(low: ArrayLike, high: Vector, half: float = 0.3) -> Matrix:
+    """The corners of bars that stand at 0, 1, 2 and so on."""
+    x = np.arange(len(high))
+    return np.stack([np.c_[x - half, low + 0 * x], np.c_[x + half, high]], axis=1)
+
+
+def with_line(bars: Panel, at: float, label: str) -> Panel:
+    """Bars, over a line to compare them with."""
+    count = len(bars.y.ticks or ())
+    room = max(0, 4 - count) / 2  # or one bar would be as fat as the panel
+    y = replace(bars.y, start=bars.y.start + room, stop=bars.y.stop - room)
+    line = Segments([[(at, -0.9), (at, count - 0.1)]], HIGHLIGHT, 1.5)
+    return replace(bars, marks=[line, *bars.marks], x=replace(bars.x, label=label), y=y)
+
+
 def listed(values: ArrayLike, digits: int = 3) -> str:
     """Such as "3, 5 and 4", or "3 to 9" where the list would be long."""
     numbers = np.asarray(values, dtype=float)
@@ -186,10 +223,6 @@ def listed(values: ArrayLike, digits: int = 3) -> str:
 def _shown(raw: Rows, scaled: Rows, as_given: bool) -> Rows:
     """MVCC's scaling adds columns, and a flat view should stay flat."""
     return raw if raw.shape[1] <= 2 and (as_given or scaled.shape[1] > 2) else scaled
-
-
-def _among(graph: Graph, present: Mask) -> Graph:
-    return graph if present.all() else graph[np.ix_(present, present)]
 
 
 def _stage(

@@ -9,14 +9,14 @@ from ...marks import FAINT, GREY, HIGHLIGHT, INK, Mark, Points, Segments, Text
 from ...panels import bars_panel, number
 from ...scene import Axis, Panel
 from ...stage import Stage
+from .pieces import ringed
 
 MOST_BARS = 8
 
 
 def ingredients(z: Vector) -> list[int]:
     """The objects in a recipe, the largest coefficient first."""
-    sizes = abs(z).round(9)
-    return np.argsort(-sizes, kind="stable").tolist()
+    return np.argsort(-abs(z).round(9), kind="stable").tolist()
 
 
 def recipe_panels(
@@ -42,7 +42,7 @@ def recipe_panels(
         Segments([(origin, stage.xy[j]) for j in used[:MOST_BARS]], FAINT, 1, dashed=True),
         Points(stage.xy, colours, stage.size, shape=0, opacity=1 if few else 0.5),
         stage.name_tags,
-        Points([stage.xy[i]], HIGHLIGHT, stage.size + 7, style="hollow"),
+        ringed(stage, [i]),
         Segments(arrows, colours[used][drawn], 3, arrow=few),
         Points([origin], INK, 3, key="origin"),
         Text([origin], ["mean" if origin.any() else "origin"], offset=(0, -15), halo=True),

@@ -1,6 +1,6 @@
 """The stories of the subspace methods: each view's Z, then a consensus or a shared space."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -13,44 +13,30 @@ from ....spectral import Partition
 from ...marks import GREY
 from ...scene import Scene, Shot
 from ...stage import Stage
-from ...story import Options, default_controls, tell
+from ...story import Options, tell
 from ..graph_pictures import edges, spectrum_panel
-from .endings import cut, usual_controls
+from .endings import cut
 from .pieces import Gallery, embedding_panel, listed, products
-from .preparation import Opening
+from .preparation import opened
 from .recipes import formula, recipe_panels
 
 
 @tell.register(SelfRepresentation)
 @tell.register(SharedLatent)
 def subspace_story(model: Any, X: Data, options: Options) -> Iterator[Shot]:
-    preparation, *steps = model.steps(X, detailed=True)
-    opening = Opening.of(preparation, model.scale, X, options)
-    gallery = opening.gallery
-    first, second, *_, result = steps
-    assert isinstance(first, Representations) and isinstance(result, Partition)
-    if isinstance(model, SelfRepresentation):  # a far object has the longest arrows
-        gallery = replace(
-            gallery, followed=int(np.linalg.norm(first.factors[0], axis=1).round(9).argmax())
-        )
+    opening, gallery, first, *steps, result = opened(model, X, options)
+    shared = isinstance(model, SharedLatent)
+    if not shared:  # a far object has the longest arrows
+        lengths = np.linalg.norm(first.factors[0], axis=1)
+        gallery = replace(gallery, followed=int(lengths.round(9).argmax()))
     yield from opening.scenes(gallery.followed)
-    if isinstance(model, SelfRepresentation):
-        yield from rebuilding(gallery, first)
+    yield from () if shared else rebuilding(gallery, first)
     yield replace(representations(gallery, first.factors, result.labels), step=first)
-    if isinstance(second, Latent):
-        yield from shared_space(gallery, second, result)
+    if shared:
+        yield from shared_space(gallery, steps[0], result)
     else:
-        yield from consensus(gallery, first.factors, second, result)
+        yield from consensus(gallery, first.factors, steps[0], result)
     yield from cut(gallery, result, steps)
-
-
-@default_controls.register(SelfRepresentation)
-@default_controls.register(SharedLatent)
-def subspace_controls(model: Any, X: Data) -> Mapping[str, Sequence[Any]]:
-    own: dict[str, Sequence[Any]] = {"ridge": [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0]}
-    if isinstance(model, SharedLatent):
-        own["n_components"] = [None, 1, 2, 3, 5, 10]
-    return usual_controls(model, X, **own)
 
 
 def rebuilding(gallery: Gallery, step: Representations) -> Iterator[Scene]:
@@ -93,7 +79,7 @@ def consensus(
     )
     more = "A link is measured against the two objects' own entries, on the diagonal."
     yield gallery.scene(panels, headline, more, step=step, key=True)
-    graphs = gallery.panels(graphs=[result.W] * m, most=3)
+    graphs = gallery.panels(graph=result.W, most=3)
     yield gallery.scene(
         graphs, "It is one graph for all the views.", "Its edges may be long in any one.", step=step
     )

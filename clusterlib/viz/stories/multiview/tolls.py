@@ -13,9 +13,10 @@ from ....multiview.learned_graphs import Tolls
 from ....multiview.simplex import onto_simplex
 from ...marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
 from ...panels import MOST_NUMBERS, number
-from ...scene import Axis, Choice, Panel, Question, Verdict
+from ...scene import Axis, Choice, Panel, Question
 from ...stage import Stage
 from ..graph_pictures import MOST_EDGES, edge_list, edges
+from .pieces import upright
 
 KEPT, TOLL = 0, 1  # blue and orange
 
@@ -62,10 +63,9 @@ def above_level(y: Vector, names: Sequence[str], heights: Axis) -> Panel:
     """The entries of y as dots, and what the projection keeps of them as bars on its level."""
     x, s = np.arange(len(y)), onto_simplex(y).round(9)
     level, dots = np.max(y - s), _dots(y, names, heights)
-    kept = np.stack([np.c_[x - 0.3, np.full(len(y), level)], np.c_[x + 0.3, level + s]], axis=1)
     shares = [f"{'keeps ' * (len(y) <= 3)}{share:.2f}" for share in s[: len(names)]]
     marks: list[Mark] = [
-        Boxes(kept, KEPT, 0.5),
+        Boxes(upright(level, level + s), KEPT, 0.5),
         Curve([(dots.x.start, level), (dots.x.stop, level)], HIGHLIGHT, dashed=True, key="level"),
         *dots.marks,
         Text(np.c_[x, level + s][: len(names)], shares, offset=(0, 18), halo=True),
@@ -109,18 +109,13 @@ class Row:
     def heights(self) -> Axis:
         return Axis.around([0, *self.votes, *self.y], pad=0.18)
 
-    def ring(self, stage: Stage) -> Points:
-        return Points(stage.xy[[self.i]], HIGHLIGHT, stage.size + 7, style="hollow")
-
     def charged(self) -> Panel:
         """Each vote as a bar, from whose top the toll leads down to y."""
         x, dots = np.arange(len(self.j)), _dots(self.y, self.names, self.heights)
         tops, left = np.c_[x, self.votes], np.c_[x, self.y]
         values = [number(value) for value in self.y.round(2)[: len(self.names)]]
         marks: list[Mark] = [
-            Boxes(
-                np.stack([np.c_[x - 0.3, 0 * x], np.c_[x + 0.3, self.votes]], axis=1), GREY, 0.35
-            ),
+            Boxes(upright(0, self.votes), GREY, 0.35),
             Segments(np.stack([tops, left], axis=1), TOLL, 5 if self.names else 2),
             *dots.marks,
             Text(left[: len(values)], values, offset=(0, -18), halo=True),
@@ -139,9 +134,6 @@ class Row:
             f"Below it: {', '.join(sinking) or 'none'}."
         )
         choices = [Choice(name, stage.xy[[j]]) for name, j in zip(self.names, self.j, strict=True)]
-        right = [*(u == 0), not sinking]
-        return Question(
-            f"Pick one of {self.name}'s edges that the projection will set to 0.",
-            [*choices, Choice("None of them", np.empty((0, 2)))],
-            {(place,): Verdict(bool(is_right), why) for place, is_right in enumerate(right)},
-        )
+        answers = [(choice, share == 0, why) for choice, share in zip(choices, u, strict=True)]
+        prompt = f"Pick one of {self.name}'s edges that the projection will set to 0."
+        return Question.pick_one(prompt, [*answers, (Choice("None of them"), not sinking, why)])
