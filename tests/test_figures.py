@@ -10,6 +10,7 @@ import PIL.Image
 import pytest
 from matplotlib.figure import Figure
 from scipy.cluster import hierarchy
+from scipy.sparse import csr_array
 
 import clusterlib as cl
 from clusterlib.viz.marks import Text
@@ -265,3 +266,14 @@ def test_a_centre_far_from_the_objects_is_in_the_picture(equal):
         [[0, 0], [1, 2]], [0, 1], centres=[[0, 1], [9, -7]], equal=equal
     ).panels
     assert panel.x.stop > 9 and panel.y.start < -7
+
+
+def test_years_take_no_comma_but_large_numbers_do():
+    texts = words(cl.plot.curves([1990, 2000, 2010], [0, 20_000, 40_000]))
+    assert {"2000", "20,000"} <= set(texts)
+
+
+def test_a_sparse_table_is_drawn_like_a_dense_one():
+    X, y = cl.datasets.blobs(20)
+    dense, sparse = (cl.plot.scatter(each, y).panels[0] for each in (X, csr_array(X)))
+    assert np.array_equal(dense.marks[0].xy, sparse.marks[0].xy)

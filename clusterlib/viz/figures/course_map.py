@@ -12,8 +12,6 @@ from ..marks import FAINT, GREY, STAR, Boxes, Curve, Mark, Points, Segments
 from ..scene import Panel, frame_around
 from ..stories.density import circle
 
-CIRCLE = circle(48)
-
 
 def families() -> Figure:
     """Sketches, coloured by the clusters from which their points were drawn."""
@@ -30,8 +28,8 @@ def _nested() -> Panel:
     centres = np.array([(-3, 1.1), (-2.4, -1.1), (2.2, 1.1), (3.2, -1)])
     clumps = np.repeat(np.arange(4), 7)
     X = np.random.default_rng(1).normal(centres[clumps], 0.3)
-    small = [Curve(centre + 0.95 * CIRCLE, i // 2, 1.5) for i, centre in enumerate(centres)]
-    large = [centres[i : i + 2].mean(axis=0) + 2.4 * CIRCLE for i in (0, 2)]
+    small = [Curve(centre + 0.95 * circle(), i // 2, 1.5) for i, centre in enumerate(centres)]
+    large = [centres[i : i + 2].mean(axis=0) + 2.4 * circle() for i in (0, 2)]
     shaded = [Curve(outline, i, fill=0.12) for i, outline in enumerate(large)]
     marks: list[Mark] = [*shaded, *small, Points(X, clumps // 2, 4.5)]
     return _sketch("Groups within groups (2, 3)", marks, np.vstack(large))
@@ -78,7 +76,7 @@ def _bells() -> Panel:
     marks: list[Mark] = []
     outlines = []
     for colour, (mean, shape) in enumerate(zip(means, shapes, strict=True)):
-        outlines += [mean + radius * CIRCLE @ shape for radius in (1, 2.3)]
+        outlines += [mean + radius * circle() @ shape for radius in (1, 2.3)]
         marks += [Curve(outline, colour, fill=0.14) for outline in outlines[-2:]]
         marks.append(Points(mean + rng.normal(size=(35, 2)) @ shape, colour, 3.5))
     return _sketch("One bell curve (9)", marks, np.vstack(outlines))

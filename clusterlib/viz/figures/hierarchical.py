@@ -17,8 +17,9 @@ from ..panels import number, table_panel
 from ..player.player import Player, slider
 from ..plot.basic import matrix
 from ..scene import Axis, Panel, Scene
+from ..stories.hierarchical import Scenes
 from ..stories.merge_pictures import Pictures, patch
-from ..stories.merge_words import Words
+from ..story import Options
 
 
 def nested(model: AgglomerativeClustering, X: Data) -> Figure:
@@ -119,20 +120,15 @@ def faithfulness(model: AgglomerativeClustering, X: Data, title: str = "") -> Fi
 
 def cuts(model: AgglomerativeClustering, X: Data, counts: Iterable[int] = range(1, 7)) -> Player:
     """A line that moves down the finished tree."""
-    pictures = Pictures(model, X)
-    words, own = Words(pictures), pictures.tree.n_clusters
-    return Player([Scene(pictures.cut(k), words.cut(k), key=k == own) for k in counts])
+    scenes = Scenes(model, X, Options())
+    return Player(replace(scenes.ending(k), key=k == scenes.tree.n_clusters) for k in counts)
 
 
 def cut_at(model: AgglomerativeClustering, X: Data, heights: list[float], first: float) -> Player:
     """The objects and their tree. A slider, which starts at `first`, moves the cut."""
-    pictures = Pictures(model, X)
-
-    def cut(height: float) -> Scene:
-        k = count_at_height(pictures.tree.tree, height)
-        return Scene(pictures.cut(k, height), Words(pictures).cut(k, height))
-
-    return slider("height", heights, cut, first)
+    scenes = Scenes(model, X, Options())
+    counts = {height: count_at_height(scenes.tree.tree, height) for height in [*heights, first]}
+    return slider("height", heights, lambda height: scenes.ending(counts[height], height), first)
 
 
 def last_heights(model: AgglomerativeClustering, title: str = "", most: int = 8) -> Figure:

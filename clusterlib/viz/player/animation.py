@@ -2,7 +2,7 @@
 
 import inspect
 from collections import ChainMap
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from copy import deepcopy
 from dataclasses import replace
 from functools import partial
@@ -52,17 +52,13 @@ def animate(
     if controls is None:
         controls = default_controls(models[0], X) if len(models) == 1 else {}
 
-    def told(model: Any, options: Options) -> Iterable[Shot]:
-        shots = partial(tell, model, X, options)
-        return _with_code(shots, wanted) if code else shots()
-
     def story(**values: Any) -> Iterable[Shot]:
         variants = [varied(each, values) for each in models]
         if len(variants) == 1:
-            return told(variants[0], options)
+            return _told(variants[0], X, options, wanted)
         metrics = [parameters(each).get("metric") for each in variants]
         shared = replace(options, precomputed="precomputed" in metrics)
-        runs = [list(told(variant, shared)) for variant in variants]
+        runs = [list(_told(variant, X, shared, wanted)) for variant in variants]
         named = dict(zip(titles(variants), runs, strict=True))
         if len(variants) == 2 and any(map(runs_own_code, variants)):
             return compared(named, Stage.by_metric(X, next(filter(None, metrics), None), names))
@@ -103,10 +99,12 @@ def _generators(code: Any) -> list[CodeType]:
     return [inspect.unwrap(function).__code__ for function in functions]
 
 
-def _with_code(story: Callable[[], Iterable[Shot]], wanted: list[CodeType]) -> list[Shot]:
-    """Gives each scene the place in the source at which its step was made."""
+def _told(model: Any, X: Data, options: Options, wanted: list[CodeType]) -> Iterable[Shot]:
+    """The story. With code, each scene gets the place in the source at which its step was made."""
+    if not options.code:
+        return tell(model, X, options)
     with Tracer() as tracer:
-        shots = list(story())
+        shots = list(tell(model, X, options))
 
     def placed(shot: Shot) -> Scene:
         scene = built(shot)

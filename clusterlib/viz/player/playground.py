@@ -136,7 +136,8 @@ class Playground(Player):
         except ValueError as refusal:
             blank = replace(board.panel(None), marks=[], title="")
             return model, board, None, record([Scene([board.panel(None), blank], str(refusal))])
-        labels = _final_labels(shots)
+        found = (built(shot).labels for shot in reversed(shots))
+        labels = next((np.array(each) for each in found if each is not None), None)
         note = f" The board is full at {MOST_POINTS:,} points." * (len(board.points) == MOST_POINTS)
         beside = partial(_beside, board.panel(labels), note)
         run = record((partial(beside, shot) for shot in shots), SCENES_AT_HAND)
@@ -175,11 +176,6 @@ def _start_of(model: Any) -> tuple[str, str]:
 def _with_own_start(board: Board, model: Any) -> Board:
     start: Any = parameters(model).get(_start_of(model)[0])
     return replace(board, centres=as_table(start)) if np.ndim(start) == 2 else board
-
-
-def _final_labels(shots: list[Shot]) -> Labels | None:
-    found = (built(shot).labels for shot in reversed(shots))
-    return next((np.array(labels) for labels in found if labels is not None), None)
 
 
 def _beside(board: Panel, note: str, shot: Shot) -> Scene:

@@ -111,7 +111,8 @@ def _planned(scene: Scene) -> Plan:
         height = max(usual, *(panel.height for panel in row))
         widths = _widths(row, len(row) / columns)
         if len(panels) == 1 and panels[0].equal:
-            widths = (_snug_width(panels[0], height),)
+            # No wider than its shape needs, so that a slide can set it beside text.
+            widths = (int(np.clip(100 + _shape(panels[0]) * (height - 70), 460, FULL_WIDTH)),)
         lines = max(len(legend_rows(p.legend, w)) for p, w in zip(row, widths, strict=True))
         plan.append((Slots(number, widths, height + LINE * max(0, lines - 2), flexible), row))
     return plan
@@ -157,8 +158,3 @@ def _sizes_and_bands(slots: Slots, rows: list[list[Panel]]) -> tuple[list[Size],
 
 def _shape(panel: Panel) -> float:
     return panel.x.length / panel.y.length
-
-
-def _snug_width(panel: Panel, height: int) -> int:
-    """No wider than its shape needs, so that a slide can set it beside text."""
-    return int(np.clip(100 + _shape(panel) * (height - 70), 460, FULL_WIDTH))

@@ -40,7 +40,7 @@ def motion(before: Sheet, after: Sheet) -> Motion | None:
                 del candidates[mark]
                 yield partner, mark
 
-    still = list(pair_off(lambda a, b: a is b or (_stays(a, b) and not isinstance(a, Raster))))
+    still = list(pair_off(_stays))
     moving = list(pair_off(lambda a, b: _has_identity(b, after)))
     if trips := {trip for a, b in moving if isinstance(a, Points) for trip in _trips(a, b)}:
         moving += pair_off(lambda a, b: isinstance(b, Segments | Curve) and _trips(a, b) <= trips)
@@ -77,8 +77,8 @@ def _is_star(points: Points) -> bool:
     return np.asarray(points.shape).item(0) == len(theme.SHAPES) - 1
 
 
-def _stays(before: Placed, after: Placed) -> bool:
-    return _xy(before).tobytes() == _xy(after).tobytes()
+def _stays(a: Placed, b: Placed) -> bool:
+    return a is b or (not isinstance(a, Raster) and _xy(a).tobytes() == _xy(b).tobytes())
 
 
 def _has_identity(mark: Placed, sheet: Sheet) -> bool:

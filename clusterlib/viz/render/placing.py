@@ -40,11 +40,16 @@ class Area:
         sides = (self.right - self.left, self.top - self.bottom)
         return np.divide(sides, (self.x.stop - self.x.start, self.y.stop - self.y.start))
 
-    def pixels(self, xy: ArrayLike) -> Matrix:
-        return np.subtract(xy, (self.x.start, self.y.start)) * self.scale + (self.left, self.bottom)
+    @cached_property
+    def _origin(self) -> tuple[Vector, Vector]:
+        """The lower left corner, in units and in pixels."""
+        return np.array([self.x.start, self.y.start]), np.array([self.left, self.bottom])
 
-    def units(self, xy: ArrayLike) -> Matrix:
-        return np.subtract(xy, (self.left, self.bottom)) / self.scale + (self.x.start, self.y.start)
+    def pixels(self, xy: ArrayLike) -> Matrix:
+        return (np.asarray(xy, dtype=float) - self._origin[0]) * self.scale + self._origin[1]
+
+    def units(self, pixels: ArrayLike) -> Matrix:
+        return (np.asarray(pixels, dtype=float) - self._origin[1]) / self.scale + self._origin[0]
 
     def with_equal_units(self) -> Self:
         """The largest centred part in which a unit is as wide as it is high."""

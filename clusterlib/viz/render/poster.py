@@ -82,16 +82,12 @@ def _picture(rows: Picture, width: float, page: Transform, scale: float) -> Iter
     for row in rows:
         left = (width - _row_width(row)) / 2
         for sheet in row:
-            yield from _sheet(sheet, Affine2D().translate(left, top) + page, scale)
+            to_page = Affine2D().translate(left, top) + page
+            clip = TransformedBbox(Bbox.from_extents(*sheet.area.edges), to_page)
+            for artist in (each for mark in sheet.inside for each in artists(mark, to_page, scale)):
+                artist.set_clip_box(clip)
+                yield artist
+            for mark in [*sheet.surround, *sheet.words]:
+                yield from artists(mark, to_page, scale)
             left += sheet.size[0]
         top += row[0].size[1]
-
-
-def _sheet(sheet: Sheet, to_page: Transform, scale: float) -> Iterator[Artist]:
-    clip = TransformedBbox(Bbox.from_extents(*sheet.area.edges), to_page)
-    for mark in sheet.inside:
-        for artist in artists(mark, to_page, scale):
-            artist.set_clip_box(clip)
-            yield artist
-    for mark in [*sheet.surround, *sheet.words]:
-        yield from artists(mark, to_page, scale)

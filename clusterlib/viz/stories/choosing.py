@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from ...core.arrays import Labels, Matrix, Vector
-from ..panels import distinct_numbers
 from ..scene import Choice, Question
 
 
@@ -28,19 +27,3 @@ def cluster_question(
         choice = Choice(f"cluster {j}", np.vstack([centre, places[labels == j]]))
         answers.append((choice, j in tied, why(j) + tie * (j in tied)))
     return Question.pick_one(prompt, answers)
-
-
-def nearest_question(
-    name: str, xy: Matrix, distances: Vector, members: tuple[Matrix, Labels] | None = None
-) -> Question:
-    """Which centre will an object join? `xy` holds the centres' positions in the picture."""
-    nearest, second = np.argsort(distances, kind="stable")[:2]
-
-    def why(pick: int) -> str:
-        other = second if pick == nearest else nearest
-        own, rival = distinct_numbers(distances[pick], distances[other])
-        if distances[pick] > distances[nearest] * (1 + 1e-9):
-            return f"{name} is {own} from centre {pick}, but another centre is only {rival} away."
-        return f"{name} is {own} from centre {pick}; the next, centre {other}, is {rival} away."
-
-    return cluster_question(f"Which cluster will {name} join?", xy, distances, why, members)

@@ -39,10 +39,8 @@ def about_copies(grain: Grain) -> str:
 def radii_panel(radii: Vector, eps: float | None, min_samples: int) -> Panel:
     """The eps that each object needs to be core, in rising order, and the eps that it gets."""
     n = len(radii)
-    xy = np.c_[np.arange(1, n + 1), np.sort(radii)]
-    xy = xy[np.linspace(0, n - 1, min(n, 300), dtype=int)]
     x = Axis(0.5 - n / 50, n + 0.5 + n / 50, "objects, most crowded first", whole=True)
-    marks = dotted_curve(xy)
+    marks = dotted_curve(np.c_[np.arange(1, n + 1), np.sort(radii)])
     if eps is not None:
         marks += [
             Segments([[(x.start, eps), (x.stop, eps)]], HIGHLIGHT, 2, dashed=True, key="eps"),

@@ -1,7 +1,6 @@
 """The story of k-means: the seeding, then assignments and updates in turn."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any
 
@@ -12,14 +11,12 @@ from ...core.arrays import Data, Vector
 from ...kmeans import KMeans, Step
 from ...starts import Draw
 from ..marks import GREY, INK, Mark, Points, Segments
-from ..panels import counted, number
-from ..scene import Panel, Scene, Shot
+from ..panels import counted, distinct_numbers, number
+from ..scene import Scene, Shot
 from ..story import Options, default_controls, tell
-from .choosing import nearest_question
+from .choosing import cluster_question
 from .partitions import cells, members, rings, spokes, stars, trails
 from .restarts import Descent, cost_panel, usual_controls
-
-MOST_SPOKES = 30
 
 
 @tell.register
@@ -43,6 +40,8 @@ def kmeans_controls(model: KMeans, X: Data) -> dict[str, list[Any]]:
 
 
 class Lloyd(Descent):
+    most_spokes, compares_centres = 30, True
+
     def __init__(self, model: Any, X: Data, options: Options) -> None:
         super().__init__(model, X, options)
         self.seeds = [step for step in self.steps if isinstance(step, Draw)]
@@ -57,9 +56,6 @@ class Lloyd(Descent):
     def picture(self, step: Step) -> list[Mark]:
         xy = self.places(step)
         return [*cells(self.stage, xy), *members(self.stage, step.labels), *stars(xy)]
-
-    def ending(self, step: Step, caption: str, *beside: Panel) -> Scene:
-        return replace(super().ending(step, caption, *beside), centres=step.centres)
 
     def taken(self, t: int, marks: list[Mark], caption: str) -> Scene:
         step = self.steps[t]
@@ -99,7 +95,7 @@ class Lloyd(Descent):
         stage, step, xy = self.stage, self.steps[t], self.paths[t]
         stops = [0, *(s for s in range(t + 1) if self.steps[s].kind != "assign")]
         marks = cells(stage, xy) if step.kind == "assign" else []
-        marks += [*spokes(stage, step.labels, xy, MOST_SPOKES), *members(stage, step.labels)]
+        marks += [*spokes(stage, step.labels, xy, self.most_spokes), *members(stage, step.labels)]
         marks += trails(self.paths[stops])
         if t and step.kind != "update":
             marks.append(rings(stage, step.labels != self.steps[t - 1].labels))
@@ -148,5 +144,17 @@ class Lloyd(Descent):
         if not stage.exact:
             listed = ", ".join(map(number, distances[i]))
             caption = f"The picture is flattened. The true distances, from centre 0 on: {listed}."
-        question = nearest_question(stage.name(i), xy, distances[i], (stage.xy, before))
+        name, own = stage.name(i), distances[i]
+        nearest, runner_up = np.argsort(own, kind="stable")[:2]
+
+        def why(pick: int) -> str:
+            other = runner_up if pick == nearest else nearest
+            far, rival = distinct_numbers(own[pick], own[other])
+            start = f"{name} is {far} from centre {pick}"
+            if own[pick] > own[nearest] * (1 + 1e-9):
+                return f"{start}, but another centre is only {rival} away."
+            return f"{start}; the next, centre {other}, is {rival} away."
+
+        prompt = f"Which cluster will {name} join?"
+        question = cluster_question(prompt, xy, own, why, (stage.xy, before))
         return self.scene(t - 1, marks, f"Round {step.round}: assign", caption, question=question)

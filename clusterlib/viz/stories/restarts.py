@@ -21,6 +21,7 @@ class Descent:
     """The scenes of one run. A method says where its centres are, and what each step did."""
 
     cost, step_name, most_spokes = "Cost: sum of squares", "step", 200
+    compares_centres = False  # with those of a run beside it
 
     def __init__(self, model: Any, X: Data, options: Options) -> None:
         self.steps: list[Any] = []  # those of the first start
@@ -75,10 +76,6 @@ class Descent:
         old, new = distinct_numbers(self.costs[t - 1], self.costs[t], 4)
         return f"The cost stays at {new}." if old == new else f"The cost falls from {old} to {new}."
 
-    def ending(self, step: Any, caption: str, *beside: Panel) -> Scene:
-        panel = self.stage.panel(self.picture(step), "After restarting")
-        return Scene([panel, *beside], caption, labels=step.labels, step=step)
-
     def restarts(self) -> Iterator[Shot]:
         """Each later start that ends at a new cost, and then the best of all."""
         costs = [end.inertia for end in self.ends]
@@ -86,8 +83,10 @@ class Descent:
             return
 
         def scene(start: int, upto: int, caption: str) -> Scene:
-            beside = [] if self.compact else [_starts_panel(costs, upto, start)]
-            return replace(self.ending(self.ends[start], caption, *beside), key=upto == len(costs))
+            end, beside = self.ends[start], [_starts_panel(costs, upto, start)] * (not self.compact)
+            panels = [self.stage.panel(self.picture(end), "After restarting"), *beside]
+            centres, key = end.centres if self.compares_centres else None, upto == len(costs)
+            return Scene(panels, caption, labels=end.labels, centres=centres, key=key, step=end)
 
         for start, cost in enumerate(costs):
             if start and not (self.compact or any(_same(cost, other) for other in costs[:start])):
