@@ -10,10 +10,11 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import pandas as pd
-from sklearn import cluster, manifold, metrics, mixture, neighbors
+from sklearn import cluster, metrics, mixture
 
 import clusterlib as cl
 from clusterlib.analysis import candidates, noise, rule
+from clusterlib.numerics.noise import box_noise, gaussian_noise
 
 from .harness import Job
 
@@ -68,22 +69,16 @@ def _same_work(X: np.ndarray, found: list, rng: np.random.Generator) -> None:
     gaussians = partial(mixture.GaussianMixture, **candidates.QUICK)
     models = [
         gaussians(chosen.n_components, covariance_type=chosen.covariance_type),
-        cluster.SpectralClustering(by_family["graph"].k, affinity="nearest_neighbors"),
+        cluster.HDBSCAN(round(len(X) ** 0.5), min_samples=3, copy=True),
         cluster.KMeans(by_family["centres"].k, n_init=3),
     ]
-
-    def eigenvectors(Y: np.ndarray, count: int) -> None:
-        for k in candidates.NEIGHBOURS:
-            S = neighbors.kneighbors_graph(Y, k)
-            manifold.spectral_embedding((S + S.T) / 2, n_components=count)
-
     for kind in "tied", "diag", "full":
         for k in by_family["mixture"].scores:
             gaussians(k, covariance_type=kind).fit(X).bic(X)
-    eigenvectors(X, len(by_family["graph"].scores) + 2)
     for k in by_family["centres"].scores:
         metrics.silhouette_score(X, cluster.KMeans(k, n_init=3).fit_predict(X))
-    for Y in (draw(X, rng) for draw in noise.KINDS for _ in range(noise.DRAWS)):
-        models[0].fit(Y), eigenvectors(Y, 9), models[2].fit(Y)
+    for Y in (draw(X, rng) for draw in (gaussian_noise, box_noise) for _ in range(noise.DRAWS)):
+        for model in models:
+            model.fit(Y)
     for model in models:
         cl.metrics.stability(model, X, rule.RESAMPLES)

@@ -5,14 +5,16 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
+from scipy.sparse.csgraph import connected_components
 
 import clusterlib as cl
-from clusterlib.analysis import JoinedMixture, prepare
+from clusterlib.analysis import Chains, JoinedMixture, prepare
+from clusterlib.analysis.chains import growing, lifetimes
 from clusterlib.analysis.describing import portraits
-from clusterlib.analysis.noise import even_noise
-from clusterlib.analysis.valleys import one_hill, valley
+from clusterlib.analysis.valleys import Border, one_hill
 from clusterlib.course.cli import main
 from clusterlib.metrics import adjusted_rand_score
+from clusterlib.numerics.noise import box_noise
 
 
 def reproduced(analysis, table):
@@ -47,7 +49,7 @@ def test_the_three_species_are_found_and_described_in_their_units(penguins):
 
 
 @pytest.mark.parametrize(
-    ("make", "family"), [(lambda: cl.datasets.rings(200), "graph"), (survey, "medoids")]
+    ("make", "family"), [(lambda: cl.datasets.rings(200), "chains"), (survey, "medoids")]
 )
 def test_shapes_and_categories_go_to_their_own_family(make, family):
     table, truth = make()
@@ -83,8 +85,62 @@ def test_one_hill_is_nearly_the_best_beta_density():
 
 def test_a_valley_parts_two_gaussians_but_not_the_halves_of_a_box():
     rng, first = np.random.default_rng(0), np.arange(300) < 150
-    assert valley(rng.normal(4 * first), first) > 10
-    assert valley(rng.random(300) + first, first) < -5
+    assert Border((0, 1), rng.normal(4 * first), first).valley > 10
+    assert Border((0, 1), rng.random(300) + first, first).valley < -5
+
+
+def test_a_hill_with_a_shoulder_has_no_valley():
+    share = (np.arange(400) + 0.5) / 400
+    x = np.r_[stats.norm.ppf(share, 0, 0.7), stats.triang.ppf(share, 0, -1, 9)]
+    border = Border((0, 1), x, x < 1.5)
+    assert border.two_hills.score_samples(x[:, None]).sum() > one_hill(x)(x).sum() + 5
+    assert border.valley <= 0
+
+
+def arms(count, n):
+    t, arm = np.tile(np.linspace(0.04, 1, n) ** 0.5, count), np.arange(count).repeat(n)
+    angle = 2 * np.pi * (t + arm / count)
+    return np.c_[t * np.cos(angle), t * np.sin(angle)], arm
+
+
+def bars(seed, n=500):
+    """Two squares, each crowded into a corner beside the narrow gap between them."""
+    rng, side = np.random.default_rng(seed), np.arange(n) % 2
+    X = np.where(rng.random((n, 1)) < 0.3, rng.random((n, 2)), rng.beta(1, 2.2, (n, 2)))
+    return np.add(X, [0.1, -0.5]) * (2 * side - 1)[:, None], side
+
+
+@pytest.mark.parametrize("made", [arms(3, 70), arms(4, 75), bars(0)], ids=["3", "4", "bars"])
+def test_thin_curves_and_narrow_gaps_are_found(made):
+    X, truth = made
+    found = cl.analyze(X)
+    assert adjusted_rand_score(truth, found.labels_) > 0.98
+    assert_array_equal(reproduced(found, X), found.labels_)
+
+
+def test_a_lifetime_by_hand():
+    # The ends of a row of ten have their second neighbour at 2. The rows are 11 apart.
+    X = np.r_[0:10, 20:30][:, None] * 1.0
+    assert lifetimes(X) == {2: pytest.approx(0.8 * np.log(2) + np.log(11 / 2))}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_groups_at_each_radius_are_those_of_brute_force(seed):
+    X = np.random.default_rng(seed).normal(size=(80, 2))
+    D, (links, groups, _) = cl.pairwise_distances(X), growing(X)
+    core = np.sort(D)[:, 2]
+    reach = np.maximum(D, np.maximum.outer(core, core))
+    for i in np.flatnonzero(np.diff(links["weight"]) > 1e-6):
+        chain = connected_components(reach <= links["weight"][i] + 1e-7)[1]
+        assert np.sum(np.bincount(chain) >= np.sqrt(80)) == groups[i]
+
+
+def test_strays_and_copies_join_a_chain_and_make_none():
+    X, truth = arms(2, 60)
+    labels = Chains(2).fit_predict(np.r_[X, X[:9], [[9, 9], [9, 9.1], [-7, 0]]])
+    assert adjusted_rand_score(np.r_[truth, truth[:9]], labels[:-3]) == 1 and labels.max() == 1
+    with pytest.raises(ValueError, match="10 distinct rows, not 3"):
+        Chains().fit(X[[0, 1, 2] * 9])
 
 
 def test_the_gaussians_that_pave_a_strip_are_joined():
@@ -190,7 +246,7 @@ def test_the_seed_does_not_choose_k():
 
 def test_the_even_box_has_the_covariances_of_the_data():
     X = correlated(0, 20_000)
-    noise = even_noise(X, np.random.default_rng(0))
+    noise = box_noise(X, np.random.default_rng(0))
     np.testing.assert_allclose(np.cov(noise.T), np.cov(X.T), atol=0.06)
 
 
@@ -202,3 +258,6 @@ def test_a_typical_member_has_no_filled_in_cells():
     labels = np.r_[y, 0, 1, 2]
     members = portraits(cl.analysis.prepare(table), labels, np.ones(3))["typical members"]
     assert all(len(rows) == 3 and max(rows) < 60 for rows in members)
+    table.loc[np.flatnonzero(y == 0), "z"] = np.nan
+    members = portraits(cl.analysis.prepare(table), labels, np.ones(3))["typical members"]
+    assert members.map(len).tolist() == [0, 3, 3]

@@ -1,6 +1,6 @@
 """Four families of methods. Each picks its own k, and is then tried on noise as well."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -12,25 +12,20 @@ from numpy.random import Generator
 from ..core.arrays import Indices, Labels, Matrix, Vector
 from ..core.copies import distinct_rows
 from ..core.estimator import Estimator
-from ..distances import Space
-from ..embedding import spectrum
+from ..distances import Space, pairwise_distances
 from ..gaussians import CovarianceType, free_parameters
-from ..graphs import local_gaussian_graph, symmetrised
 from ..kmeans import KMeans
 from ..kmedoids import KMedoids
-from ..metrics.quality import silhouettes
+from ..metrics.quality import silhouette_score, silhouettes
 from ..mixture import GaussianMixture
-from ..numerics.neighbours import nearest_neighbours
-from ..spectral import SpectralClustering
-from .noise import KINDS, evidence, mixed_noise
+from .chains import Chains, lifetimes
+from .noise import evidence
 from .valleys import FEWEST, JoinedMixture, borders, joining
 
 PATIENCE = 3  # further k that are tried after the best so far
 QUICK: dict[str, Any] = {"n_init": 2, "tol": 1e-3}  # for the many mixtures that are only compared
 COVARIANCES: tuple[CovarianceType, ...] = ("tied", "diag", "full")
 CLEAR_VALLEY = 2  # with the price, two hills are then e³, or 20 times, as likely as one
-NEIGHBOURS = (7, 14, 28)
-FLOOR = 1e-4  # below this an eigenvalue counts as 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +39,7 @@ class Candidate:
     criterion: str
     scores: dict[int, float]  # of each k that was tried
     evidence: float  # standard deviations beyond noise
+    form: str = "coordinates"  # of the prepared table, that the model takes
     tiles: bool = False  # its Gaussians pave a shape, and are not groups themselves
     stability: Vector = field(default_factory=lambda: np.ones(0))  # if it beats noise
     rows: Indices = field(default_factory=lambda: np.arange(0))  # of the table, that X holds
@@ -53,18 +49,15 @@ class Candidate:
         return len(np.unique(self.labels))
 
     @property
-    def call(self) -> str:
-        """The model as code, with its k even where that is the default."""
-        (name, k), *_ = self.model.get_params().items()
-        kind, _, rest = repr(self.model).partition("(")
-        return (
-            repr(self.model) if name in rest else f"{kind}({name}={k}, {rest}".replace(", )", ")")
-        )
-
-    @property
     def best_k(self) -> int:
         """By the family's own criterion, before any joining."""
-        return (min if self.criterion == "BIC" else max)(self.scores, key=self.scores.__getitem__)
+        return next(iter(self.model.get_params().values()))
+
+    @property
+    def call(self) -> str:
+        """The model as code, with its k even where that is the default."""
+        code, k = repr(self.model), f"{next(iter(self.model.get_params()))}={self.best_k}"
+        return code if k in code else code.replace("(", f"({k}, ").replace(", )", ")")
 
     @property
     def close_ks(self) -> list[int]:
@@ -84,11 +77,12 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     """Gaussians, as many as BIC asks for, joined where no valley parts them."""
 
     def bic(kind: CovarianceType, k: int, effort: dict[str, Any] = QUICK) -> float:
-        if k > 1 and free_parameters(kind, k, X.shape[1]) > X.size / 2:
-            return np.inf
         return GaussianMixture(k, covariance_type=kind, **effort).fit(X).bic(X)
 
-    tried = {kind: _lowest(partial(bic, kind), range(1, most + 1)) for kind in COVARIANCES}
+    def affordable(kind: CovarianceType) -> list[int]:
+        return [k for k in range(2, most + 1) if 2 * free_parameters(kind, k, X.shape[1]) <= X.size]
+
+    tried = {kind: _lowest(partial(bic, kind), [1, *affordable(kind)]) for kind in COVARIANCES}
     kind = min(tried, key=lambda kind: min(tried[kind].values()))
     bics = tried[kind]
     rough = min(bics, key=bics.__getitem__)  # a quick fit may stop on a low hill, so look again
@@ -106,41 +100,22 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
 
     beyond = _valley_evidence(X, pieces, in_noise, rng)
     tiles = bool(valleys and np.median(valleys) < CLEAR_VALLEY)
-    return Candidate("mixture", model, X, end.labels, "BIC", bics, beyond, tiles)
+    return Candidate("mixture", model, X, end.labels, "BIC", bics, beyond, tiles=tiles)
 
 
-def graph(X: Matrix, most: int, rng: Generator) -> Candidate:
-    """The pieces of the neighbour graph, as many as its clearest eigengap shows."""
-    reach = np.linalg.norm(X - np.median(X, axis=0), axis=1)
-    core = X[reach <= 1.5 * np.quantile(reach, 0.98, method="lower")]  # outliers would be a piece
-    gaps = eigengaps(core, most)
-    model = SpectralClustering(int(gaps.argmax()) + 2)
-
-    def beyond(noise: Callable) -> float:
-        def of_noise() -> float:  # whose clearest gap comes early
-            return np.log(eigengaps(noise(core, rng), min(most, 8)).max())
-
-        # As logarithms, since chance gaps have a long tail, above all in a thin cloud.
-        return evidence(np.log(gaps.max()), of_noise, 0.2)
-
-    scores = dict(enumerate(gaps.tolist(), start=2))
-    return Candidate(
-        "graph", model, X, model.fit_predict(X), "eigengap", scores, min(map(beyond, KINDS))
-    )
-
-
-def eigengaps(X: Matrix, most: int) -> Vector:
-    """The jump in log(eigenvalue) after the 2nd, 3rd, ..., averaged over three graphs."""
-    neighbours = nearest_neighbours(X, max(NEIGHBOURS))
-    graphs = [symmetrised(local_gaussian_graph(neighbours, min(k, len(X) - 1))) for k in NEIGHBOURS]
-    eigenvalues = np.array([spectrum(W, most + 1)[0] for W in graphs])
-    return np.diff(np.log(eigenvalues.clip(min=0) + FLOOR)).mean(axis=0)[1:]
+def chains(X: Matrix, most: int, rng: Generator) -> Candidate:
+    """The groups that empty gaps keep apart for longest, while a radius grows."""
+    scores = {k: age for k, age in lifetimes(X).items() if k <= most}
+    model = Chains(k := max(scores, key=scores.__getitem__))
+    least_spread = max(0.05, len(X) ** -0.5)  # a few objects leave wide gaps by chance
+    beyond = evidence(scores[k], lambda Y: max(lifetimes(Y).values()), X, rng, least_spread)
+    labels, form = model.fit_predict(X), "blurred"  # or it would cut between rounded values
+    return Candidate("chains", model, X, labels, "lifetime", scores, beyond, form)
 
 
 def centres(X: Matrix, most: int, rng: Generator) -> Candidate:
     """k-means, with the k of the best silhouette."""
-    space = Space.of(X)
-    scores = _silhouettes(space, lambda k: KMeans(k, n_init=3).fit_predict(X), most)
+    scores = _silhouettes(Space.of(X), lambda k: KMeans(k, n_init=3).fit_predict(X), most)
     model = KMeans(k := max(scores, key=scores.__getitem__))
     labels = model.fit_predict(X)
     beyond = _valley_evidence(X, labels, KMeans(k, n_init=3).fit_predict, rng)
@@ -149,25 +124,21 @@ def centres(X: Matrix, most: int, rng: Generator) -> Candidate:
 
 def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
     """k-medoids under Gower's distance, with the k of the best silhouette."""
-    space = _gower_space(table)
-    most = min(most, len(distinct_rows(space.table).first))
+    space = Space.of(pairwise_distances(table, metric="gower"), "precomputed")
+    distinct = len(distinct_rows(space.table).first)
 
-    def labels_in(space: Space, k: int) -> Labels:
-        k = min(k, len(distinct_rows(space.table).first))
-        return KMedoids(k, metric="precomputed", n_init=2).fit_predict(space.table)
+    def labels_in(D: Matrix, k: int) -> Labels:
+        k = min(k, len(distinct_rows(D).first))
+        return KMedoids(k, metric="precomputed", n_init=2).fit_predict(D)
 
-    def of_noise() -> float:
-        noise = _gower_space(mixed_noise(table, rng))
-        return float(silhouettes(noise, labels_in(noise, k)).mean())
+    def score(noise: pd.DataFrame) -> float:
+        D = pairwise_distances(noise, metric="gower")
+        return silhouette_score(D, labels_in(D, k), "precomputed")
 
-    scores = _silhouettes(space, lambda k: labels_in(space, k), most)
+    scores = _silhouettes(space, partial(labels_in, space.table), min(most, distinct))
     model = KMedoids(k := max(scores, key=scores.__getitem__), metric="gower")
-    labels, beyond = model.fit_predict(table), evidence(scores[k], of_noise, 0.01)
-    return Candidate("medoids", model, table, labels, "silhouette", scores, beyond)
-
-
-def _gower_space(table: pd.DataFrame) -> Space:
-    return Space.of(Space.of(table, "gower").matrix(), "precomputed")
+    labels, beyond = model.fit_predict(table), evidence(scores[k], score, table, rng, 0.01)
+    return Candidate("medoids", model, table, labels, "silhouette", scores, beyond, "mixed")
 
 
 def _silhouettes(space: Space, labels_for: Callable[[int], Labels], most: int) -> dict[int, float]:
@@ -179,13 +150,11 @@ def _silhouettes(space: Space, labels_for: Callable[[int], Labels], most: int) -
     return {k: -value for k, value in misfits.items() if value < 1} or {2: -1.0}
 
 
-def _lowest(cost: Callable[[int], float], ks: range) -> dict[int, float]:
+def _lowest(cost: Callable[[int], float], ks: Iterable[int]) -> dict[int, float]:
     """The cost of each k, until it has stopped falling."""
     costs: dict[int, float] = {}
     for k in ks:
-        if np.isinf(value := float(cost(k))):
-            break
-        costs[k] = value
+        costs[k] = float(cost(k))
         if k - min(costs, key=costs.__getitem__) >= PATIENCE:
             break
     return costs
@@ -197,10 +166,5 @@ def _valley_evidence(X: Matrix, labels: Labels, method: Callable, rng: Generator
     def deepest(X: Matrix, labels: Labels) -> float:
         return max((border.valley for border in borders(X, labels)), default=0)
 
-    if (found := deepest(X, labels)) <= 0:
-        return 0.0
-
-    def beyond(noise: Callable) -> float:
-        return evidence(found, lambda: deepest(Y := noise(X, rng), method(Y)), 1.5)
-
-    return min(map(beyond, KINDS))
+    found = deepest(X, labels)
+    return evidence(found, lambda Y: deepest(Y, method(Y)), X, rng, 1.5) if found > 0 else 0.0

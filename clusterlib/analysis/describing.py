@@ -3,34 +3,33 @@
 import numpy as np
 import pandas as pd
 
-from ..core.arrays import Indices, Labels, Mask, Vector
+from ..core.arrays import Indices, Labels, Mask, Matrix, Vector
 from ..gower import gower, gower_scale
-from ..numerics.blocks import blocks
 from .preparing import Prepared
 
-MOST_COMPARED = 300  # members that stand for a large cluster
+MOST_COMPARED = 1000  # members that stand for a large cluster
 MOST_NAMED = 3  # members, and differences
 
 
 def profiles(table: Prepared, labels: Labels) -> pd.DataFrame:
     """A row for each cluster: the mean of each quantity, and the commonest of each category."""
 
-    def summary(column: pd.Series) -> pd.Series:
-        clusters = column.groupby(labels)
-        return clusters.mean() if column.dtype.kind in "iuf" else clusters.agg(_commonest)
+    def summary(cells: pd.Series) -> object:
+        return cells.mean() if cells.dtype.kind in "iuf" else cells.mode().get(0)
 
-    summaries = {name: summary(column) for name, column in table.columns.items()}
-    return pd.DataFrame(summaries).rename_axis("cluster")
+    means = {name: column.groupby(labels).apply(summary) for name, column in table.columns.items()}
+    return pd.DataFrame(means).rename_axis("cluster")
 
 
 def portraits(table: Prepared, labels: Labels, stability: Vector) -> pd.DataFrame:
     """A row for each cluster, to say in words what it is."""
-    names = table.original.index[table.used]
+    names, scaled = table.original.index[table.used], gower_scale(table.mixed)(table.mixed)
+    complete = table.columns.notna().all(axis=1).to_numpy()  # a filled cell is only a guess
     rows = [
         {
             "size": int(np.sum(inside := labels == cluster)),
             "stability": stability[cluster],
-            "typical members": names[_typical_members(table, np.flatnonzero(inside))].tolist(),
+            "typical members": names[_central(scaled, inside & complete, inside)].tolist(),
             "what sets it apart": _what_sets_apart(table, inside),
         }
         for cluster in np.unique(labels)
@@ -38,14 +37,10 @@ def portraits(table: Prepared, labels: Labels, stability: Vector) -> pd.DataFram
     return pd.DataFrame(rows, pd.Index(np.unique(labels), name="cluster"))
 
 
-def _typical_members(table: Prepared, members: Indices) -> Indices:
-    """Of the members with the fewest filled-in cells, those nearest to all the others."""
-    rows = gower_scale(table.mixed)(table.mixed.iloc[members])
-    others = rows[:: 1 + len(rows) // MOST_COMPARED]
-    apart = [gower(rows[some], others).mean(axis=1) for some in blocks(len(rows), len(others))]
-    empty = table.columns.iloc[members].isna().sum(axis=1).to_numpy()
-    order = np.concatenate(apart).argsort(kind="stable")
-    return members[order[empty[order] == empty.min()][:MOST_NAMED]]
+def _central(scaled: Matrix, eligible: Mask, members: Mask) -> Indices:
+    """The eligible rows that are nearest to the members on average."""
+    some, rest = (np.flatnonzero(m)[:: 1 + m.sum() // MOST_COMPARED] for m in (eligible, members))
+    return some[gower(scaled[some], scaled[rest]).mean(axis=1).argsort(kind="stable")[:MOST_NAMED]]
 
 
 def _what_sets_apart(table: Prepared, inside: Mask) -> list[str]:
@@ -68,10 +63,6 @@ def _what_sets_apart(table: Prepared, inside: Mask) -> list[str]:
             size = (a - b) / np.sqrt(overall * (1 - overall))
             differences.append((size, f"{name} is {level}: {a:.0%} against {b:.0%}"))
     return [words for size, words in sorted(differences, reverse=True)[:MOST_NAMED] if size >= 0.3]
-
-
-def _commonest(cells: pd.Series) -> object:
-    return cells.value_counts().idxmax() if cells.count() else None
 
 
 def as_figure(value: float) -> str:

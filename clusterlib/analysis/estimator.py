@@ -16,12 +16,11 @@ from ..core.progress import with_progress
 from ..files.tables import read_table
 from ..metrics.agreement import adjusted_rand_score
 from .candidates import Candidate
+from .chains import Chains
 from .describing import portraits, profiles
 from .preparing import Prepared, prepare
 from .rule import CONVINCING, MOST_BY_GOWER, STABLE, Step, Verdict, beats_noise, rule
 from .valleys import FEWEST, JoinedMixture
-
-FEWEST_ROWS = 3 * FEWEST
 
 
 def analyze(table: Data | str | PathLike[str], **options: Any) -> "Analysis":
@@ -43,9 +42,9 @@ class Analysis(Estimator[Step]):
     def steps(self, X: Data) -> Iterator[Step]:
         self._check_parameters()
         table = prepare(X, self.scale)
-        if (n := len(table.mixed)) < FEWEST_ROWS:
+        if (n := len(table.mixed)) < 3 * FEWEST:
             raise ValueError(
-                f"{n} rows are too few to tell clusters from chance; it takes {FEWEST_ROWS}. Look "
+                f"{n} rows are too few to tell clusters from chance; it takes {3 * FEWEST}. Look "
                 "at a dendrogram instead."
             )
         return rule(table, min(self.max_clusters, n // FEWEST), random_generator(self.random_state))
@@ -75,14 +74,13 @@ class Analysis(Estimator[Step]):
         start, chosen = f"import clusterlib as cl\n\n{self._source}", self.verdict_.chosen
         if chosen is None:
             return f"{start}labels = cl.analysis.{self!r}.fit_predict(table)"
-        form = "mixed" if chosen.family == "medoids" else "coordinates"
         fit = "fit_predict(X)"
         if chosen.family == "medoids" and len(self.table_.mixed) > MOST_BY_GOWER:
             fit = f"fit(X.sample({MOST_BY_GOWER}, random_state=0)).predict(X)"
-        home = "cl.analysis" if isinstance(chosen.model, JoinedMixture) else "cl"
+        home = "cl.analysis" if isinstance(chosen.model, JoinedMixture | Chains) else "cl"
         lines = [
             f"prepared = cl.analysis.prepare(table{'' if self.scale else ', scale=False'})",
-            f"X = prepared.{form}",
+            f"X = prepared.{chosen.form}",
             f"labels = {home}.{chosen.call}.{fit}",
             *["labels = prepared.for_all_rows(labels)"] * (not self.table_.used.all()),
         ]

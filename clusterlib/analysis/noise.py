@@ -1,4 +1,4 @@
-"""Tables like the data in size and spread, but with no clusters in them."""
+"""Evidence: how far a score beats those of tables like the data, but with no clusters in them."""
 
 from collections.abc import Callable
 
@@ -6,49 +6,34 @@ import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from ..core.arrays import Matrix
-from ..numerics.svd import principal_components
+from ..core.arrays import Data
+from ..numerics.noise import box_noise, gaussian_noise
 
 DRAWS = 8  # of each kind, and three times as many in a close call
 
 
-def gaussian_noise(X: Matrix, rng: Generator) -> Matrix:
-    """One Gaussian cloud with the means, spreads and correlations of X."""
-    coordinates, axes, _ = principal_components(X)
-    return X.mean(axis=0) + rng.normal(0, coordinates.std(axis=0), coordinates.shape) @ axes.T
+def evidence(found: float, score: Callable, X: Data, rng: Generator, least_spread: float) -> float:
+    """The lead of `found` over the scores of noise, in standard deviations, for its hardest kind.
 
-
-def even_noise(X: Matrix, rng: Generator) -> Matrix:
-    """An evenly filled box with those spreads. One that reached X's extremes would be too plump."""
-    coordinates, axes, _ = principal_components(X)
-    sides = np.sqrt(12) * coordinates.std(axis=0)
-    return X.mean(axis=0) + (sides * rng.uniform(-0.5, 0.5, coordinates.shape)) @ axes.T
+    A few draws may happen to agree, so their spread is taken to be at least `least_spread`.
+    """
+    leads = []
+    for noise in [mixed_noise] if isinstance(X, pd.DataFrame) else [gaussian_noise, box_noise]:
+        scores: list[float] = []
+        for draws in DRAWS, 2 * DRAWS:
+            scores += [score(noise(X, rng)) for _ in range(draws)]
+            lead = (found - np.mean(scores)) / max(np.std(scores, ddof=1), least_spread)
+            if not 1 < lead < 5:
+                break
+        leads.append(float(lead))
+    return min(leads)
 
 
 def mixed_noise(table: pd.DataFrame, rng: Generator) -> pd.DataFrame:
     """Each column's own cells, with the categories shuffled and the quantities kept correlated."""
-    noise = table.apply(
-        lambda column: column.sample(frac=1, random_state=rng).set_axis(table.index)
-    )
+    noise = table.apply(lambda cells: cells.sample(frac=1, random_state=rng).set_axis(table.index))
     if quantities := list(table.select_dtypes("number")):
         scores = table[quantities].rank(pct=True).to_numpy()
         for name, draw in zip(quantities, gaussian_noise(scores, rng).T, strict=True):
             noise[name] = np.sort(table[name])[draw.argsort().argsort()]
     return noise
-
-
-def evidence(score: float, of_noise: Callable[[], float], least_spread: float) -> float:
-    """By how many standard deviations the score beats those that noise gets.
-
-    A few draws may happen to agree, so their spread is taken to be at least `least_spread`.
-    """
-    scores: list[float] = []
-    for draws in DRAWS, 2 * DRAWS:
-        scores += [of_noise() for _ in range(draws)]
-        lead = float((score - np.mean(scores)) / max(np.std(scores, ddof=1), least_spread))
-        if not 1 < lead < 5:
-            break
-    return lead
-
-
-KINDS = (gaussian_noise, even_noise)

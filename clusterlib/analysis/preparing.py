@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from numpy.random import Generator
 
 from ..core.arrays import Data, Labels, Mask, Matrix, Vector
 from ..core.id_columns import counts, is_id
@@ -30,6 +29,7 @@ class Prepared:
     columns: pd.DataFrame  # those that are kept, in their own units
     mixed: pd.DataFrame  # the same, complete and with its tails tamed, for Gower's distance
     quantities: Matrix  # complete and on one scale
+    has_categories: bool
     choices: list[str]
 
     @property
@@ -37,17 +37,15 @@ class Prepared:
         """The quantities, or their leading principal components if there are many."""
         return _leading(self.quantities)
 
-    @property
-    def has_categories(self) -> bool:
-        return self.quantities.shape[1] < self.mixed.shape[1]
-
     def for_all_rows(self, labels: Labels) -> Labels:
         """The labels of the rows that were used, with -1 put in for the empty ones."""
         return np.where(self.used, labels[self.used.cumsum() - 1], -1)
 
-    def blurred(self, rng: Generator) -> Matrix:
+    @property
+    def blurred(self) -> Matrix:
         """Coordinates with each rounded value spread over its step, or every step is a gap."""
         widths = np.apply_along_axis(_widths, 0, self.quantities)
+        rng = np.random.default_rng(widths.shape)  # fixed, so that `code_` gives the same labels
         return _leading(self.quantities + rng.uniform(-0.5, 0.5, widths.shape) * widths)
 
 
@@ -66,7 +64,8 @@ def prepare(table: Data, scale: bool = True) -> Prepared:
 
     With `scale=False` the quantities keep their own units: nothing is tamed or standardised.
     """
-    original = pd.DataFrame(table if hasattr(table, "keys") else _as_cells(table))
+    has_text = isinstance(table, list | np.ndarray) and np.asarray(table).dtype.kind in "OUS"
+    original = pd.DataFrame(table if has_text or hasattr(table, "keys") else as_numbers(table))
     if not original.columns.is_unique:
         twice = original.columns[original.columns.duplicated()][0]
         raise ValueError(f"Two columns are called {twice!r}. Rename or drop one.")
@@ -85,29 +84,23 @@ def prepare(table: Data, scale: bool = True) -> Prepared:
     quantities = list(mixed.select_dtypes("number"))
     if categories := [name for name in mixed if name not in quantities]:
         choices.append(f"Took as categories, for Gower's distance: {_listed(categories)}.")
-    if skewed := [name for name in quantities if scale and _has_long_tail(mixed[name])]:
+    scaled = quantities if scale else []
+    if skewed := [name for name in scaled if _has_long_tail(mixed[name])]:
         mixed[skewed] = mixed[skewed].apply(_logarithm)
         choices.append(f"Took the logarithm of {_listed(skewed)}, to shorten a long tail.")
-    if scale and (
-        far := [name for name in quantities if not _tamed(mixed[name]).equals(mixed[name])]
-    ):
+    if far := [name for name in scaled if not _tamed(mixed[name]).equals(mixed[name])]:
         mixed[far] = mixed[far].apply(_tamed)
         choices.append(f"Drew in far outliers of {_listed(far)}. Check them for typing errors.")
     if empty := int(mixed.isna().to_numpy().sum()):
         mixed = _filled(mixed)
         choices.append(f"Filled {empty:,} empty cell(s) from the most similar row that has one.")
     X = as_points(mixed[quantities].to_numpy()) if quantities else np.empty((len(mixed), 0))
-    if scale and quantities:
+    if scaled:
         X = standardize(X)
         choices.append(f"Standardised {_listed(quantities)}.")
     if (kept := _directions(*X.shape)) < X.shape[1]:
         choices.append(f"Kept {kept} principal components: more would let chance look like gaps.")
-    return Prepared(original, used, columns, mixed, X, choices)
-
-
-def _as_cells(table: Data) -> Data:
-    is_rows = isinstance(table, list | np.ndarray) and np.asarray(table).dtype.kind in "OUS"
-    return table if is_rows else as_numbers(table)
+    return Prepared(original, used, columns, mixed, X, bool(categories), choices)
 
 
 def _without_unit(column: pd.Series) -> pd.Series:

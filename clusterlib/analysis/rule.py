@@ -1,9 +1,8 @@
 """The rule: take the first family whose clusters beat noise and come back in resamples."""
 
 from collections.abc import Iterator
-from copy import copy
 from dataclasses import dataclass, replace
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, cast
 
 import numpy as np
 from numpy.random import Generator
@@ -53,7 +52,7 @@ def rule(table: Prepared, most: int, rng: Generator) -> Iterator[Step]:
 
 
 def in_order_of_preference(heard: list[Candidate]) -> list[Candidate]:
-    """Mixture, graph, centres, medoids, with two exceptions."""
+    """Mixture, chains, centres, medoids, with two exceptions."""
     *others, final = heard
     if final.family == "medoids" and all(final.evidence > 2 * each.evidence for each in others):
         return [final, *others]  # the clusters lie in the categories
@@ -69,9 +68,8 @@ def beats_noise(candidate: Candidate) -> bool:
 
 def proposals(table: Prepared, most: int, rng: Generator) -> Iterator[Candidate]:
     if table.quantities.size:
-        X, rows = table.blurred(rng), _some_rows(table, MOST_JUDGED)
-        families = candidates.mixture, candidates.graph, candidates.centres
-        for family in families if X.shape[1] > 1 else families[:1]:  # a line holds no shapes
+        X, rows = table.blurred, _some_rows(table, MOST_JUDGED)
+        for family in candidates.mixture, candidates.chains, candidates.centres:
             yield replace(family(X[rows], most, rng), rows=rows)
     if table.has_categories:
         rows = _some_rows(table, MOST_BY_GOWER)
@@ -82,18 +80,13 @@ def final_clusters(chosen: Candidate | None, table: Prepared) -> tuple[Labels, V
     """The labels of all the rows as they are, and the stability of each cluster's match."""
     if chosen is None:
         return np.zeros(len(table.mixed), np.intp), np.array([np.nan])
-    model: Any = copy(chosen.model)
-    if chosen.family == "medoids":
-        labels = model.fit(chosen.X).predict(table.mixed)
-    else:
-        labels = model.fit_predict(table.coordinates)
+    model, X = cast(Any, chosen.model), getattr(table, chosen.form)
+    labels = model.fit(chosen.X).predict(X) if chosen.family == "medoids" else model.fit_predict(X)
     shared = np.zeros((labels.max() + 1, len(chosen.stability)))
     np.add.at(shared, (labels[chosen.rows], chosen.labels), 1)
     return labels, chosen.stability[shared.argmax(axis=1)]
 
 
 def _some_rows(table: Prepared, most: int) -> Indices:
-    rows = table.mixed.index
-    return (
-        rows if len(rows) <= most else table.mixed.sample(most, random_state=0).index
-    ).to_numpy()
+    rows = table.mixed if len(table.mixed) <= most else table.mixed.sample(most, random_state=0)
+    return rows.index.to_numpy()

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from itertools import combinations, product
 
 import numpy as np
 from scipy.sparse.csgraph import connected_components, minimum_spanning_tree
-from scipy.special import betaln
+from scipy.special import betaln, log_softmax
 
 from ..core.arrays import Data, Labels, Mask, Matrix, Vector
 from ..core.estimator import Estimator, last
@@ -26,7 +27,24 @@ class Border:
     clusters: tuple[int, int]
     positions: Vector
     in_first: Mask
-    valley: float  # the log-likelihood of two hills, less that of one and PRICE; a valley if > 0
+
+    @cached_property
+    def two_hills(self) -> GaussianMixture | None:
+        """A Gaussian for each cluster's positions, unless one has too few to make a hill."""
+        x, sides = self.positions, (self.in_first, ~self.in_first)
+        if min(map(np.count_nonzero, sides)) < FEWEST or np.ptp(x) == 0:
+            return None
+        starts = [[x[side].mean()] for side in sides]
+        return GaussianMixture(2, means_init=starts, tol=1e-3).fit(x[:, None])
+
+    @cached_property
+    def valley(self) -> float:
+        """The log-likelihood of two hills, less that of one and PRICE. It takes a dip to be > 0."""
+        x, two = self.positions, self.two_hills
+        if two is None:
+            return 0.0
+        gain = two.score_samples(x[:, None]).sum() - one_hill(x)(x).sum() - PRICE
+        return float(gain if dip(x, two) > 0 else min(gain, 0))
 
 
 def borders(X: Matrix, labels: Labels) -> Iterator[Border]:
@@ -43,27 +61,15 @@ def borders(X: Matrix, labels: Labels) -> Iterator[Border]:
     for a, b in zip(*minimum_spanning_tree(apart).nonzero(), strict=True):
         positions = (np.vstack([groups[a], groups[b]]) - means[a]) @ lines[a, b]
         in_first = np.arange(len(positions)) < len(groups[a])
-        yield Border((names[a], names[b]), positions, in_first, valley(positions, in_first))
+        yield Border((names[a], names[b]), positions, in_first)
 
 
-def valley(x: Vector, in_first: Mask) -> float:
-    """How much better two Gaussians with a dip between them describe x than any single hill."""
-    if not may_be_two_hills(x, in_first):
-        return 0.0
-    one, two = one_hill(x), two_hills(x, in_first)
-    gain = two.score_samples(x[:, None]).sum() - one(x).sum() - PRICE
-    slopes = np.diff(two.score_samples(np.linspace(two.means_[0], two.means_[1], 50)))
-    dips = np.any((slopes[:-1] < 0) & (slopes[1:] >= 0))
-    return float(gain if dips else min(gain, 0))
-
-
-def may_be_two_hills(x: Vector, in_first: Mask) -> bool:
-    return bool(min(in_first.sum(), (~in_first).sum()) >= FEWEST and np.ptp(x) > 0)
-
-
-def two_hills(x: Vector, in_first: Mask) -> GaussianMixture:
-    starts = [[x[in_first].mean()], [x[~in_first].mean()]]
-    return GaussianMixture(2, means_init=starts, tol=1e-3).fit(x[:, None])
+def dip(x: Vector, two: GaussianMixture) -> float:
+    """The log-likelihood that is lost by filling in the dip. A hill with a shoulder loses none."""
+    places = np.linspace(x.min(), x.max(), 200)
+    logs = two.score_samples(places[:, None])
+    filled = np.minimum(np.maximum.accumulate(logs), np.maximum.accumulate(logs[::-1])[::-1])
+    return float(np.interp(x, places, log_softmax(logs) - log_softmax(filled)).sum())
 
 
 def one_hill(x: Vector) -> Callable[[Vector], Vector]:

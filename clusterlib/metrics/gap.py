@@ -8,7 +8,6 @@ from typing import Any
 from warnings import warn
 
 import numpy as np
-from numpy.random import Generator
 
 from ..core.arrays import Data, Indices, Matrix, Vector
 from ..core.copies import distinct_rows
@@ -16,7 +15,7 @@ from ..core.inputs import as_points
 from ..core.parameters import Seed, check_count, random_generator
 from ..core.progress import with_progress
 from ..kmeans import kmeans
-from ..numerics.svd import principal_components
+from ..numerics.noise import box_noise
 from .quality import within_cluster_sum_of_squares
 
 CONVINCING = 3  # standard deviations; fewer would not do, since several k get a try
@@ -113,7 +112,7 @@ def gap_statistic(
         return np.log([W(data, k) for k in ks.tolist()])
 
     draws = with_progress(range(n_references), "Clustering noise", n_references)
-    noise = np.array([log_W(uniform_noise(points, rng)) for _ in draws])
+    noise = np.array([log_W(box_noise(points, rng, enclosing=True)) for _ in draws])
     return Gap(ks, log_W(points), noise)
 
 
@@ -130,10 +129,3 @@ def _with_k(model: Any, k: int) -> Any:
 def _chance(samples: Matrix) -> Vector:
     """How far one more sample would typically lie from the mean of these."""
     return samples.std(axis=0) * np.sqrt(1 + 1 / len(samples))
-
-
-def uniform_noise(points: Matrix, rng: Generator) -> Matrix:
-    """As many points in the box round the data, along its principal axes: turning is harmless."""
-    coordinates, axes, _ = principal_components(points)
-    box = rng.uniform(coordinates.min(axis=0), coordinates.max(axis=0), coordinates.shape)
-    return points.mean(axis=0) + box @ axes.T

@@ -57,7 +57,7 @@ def _figures(analysis: Analysis) -> Iterator[tuple[str, Figure]]:
         )
         for each in verdict.candidates
     ]
-    caption = "How each family chose its k: the lowest BIC, the highest eigengap or silhouette."
+    caption = "How each family chose its k: the lowest BIC, the highest lifetime or silhouette."
     yield "criteria", plot.grid(curves, 2 if len(curves) == 4 else None, caption)
 
 

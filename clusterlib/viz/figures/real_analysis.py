@@ -1,28 +1,31 @@
-"""The pictures of the lesson on a real analysis: noise, valleys and resampling."""
+"""The pictures of the lesson on a real analysis: noise, valleys, gaps and resampling."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...analysis.noise import gaussian_noise
+from ...analysis.chains import growing
 from ...analysis.valleys import borders
 from ...core.arrays import Data, Labels, Matrix
 from ...core.inputs import as_points
 from ...kmeans import KMeans
 from ...metrics.resampling import ABSENT, Stability, best_overlaps
-from ..figure import Figure
-from ..marks import GREY, HIGHLIGHT, Boxes, Mark, Points, Segments, Text
-from ..panels import matrix_panel
+from ...numerics.components import linked
+from ...numerics.noise import gaussian_noise
+from ..figure import Figure, stepped
+from ..marks import GREY, HIGHLIGHT, INK, Curve, Mark, Points, Segments, Text
+from ..panels import counted, matrix_panel
 from ..player.player import Player, explore
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
-from ..stories.analysis import valley_panel
+from ..stories.analysis import bins, valley_panel
 from ..stories.partitions import coloured_like
 
 
-def line_up(X: Data, model: Any, place: int = 4) -> Player:
+@stepped
+def line_up(X: Data, model: Any, place: int = 4) -> Iterator[Scene]:
     """The data hidden among five samples of noise; then all six are clustered; then the answer."""
     points, rng = as_points(X), np.random.default_rng(0)
     tables = [points if i == place else gaussian_noise(points, rng) for i in range(6)]
@@ -38,13 +41,9 @@ def line_up(X: Data, model: Any, place: int = 4) -> Player:
             panels.append(Panel([dots], stage.x, stage.y, title, equal=True).bare())
         return Scene(panels, caption, key=not clustered, columns=3)
 
-    return Player(
-        [
-            scene("One of these is the data. The other five are drawn from one Gaussian.", False),
-            scene("The method cuts all six just as neatly. Have you made your choice?", True),
-            scene(f"The data is number {place + 1}. The other five hold no clusters.", True, True),
-        ]
-    )
+    yield scene("One of these is the data. The other five are drawn from one Gaussian.", False)
+    yield scene("The method cuts all six just as neatly. Have you made your choice?", True)
+    yield scene(f"The data is number {place + 1}. The other five hold no clusters.", True, True)
 
 
 def against_noise(score: float, of_noise: ArrayLike, title: str, label: str) -> Figure:
@@ -52,9 +51,8 @@ def against_noise(score: float, of_noise: ArrayLike, title: str, label: str) -> 
     scores = np.asarray(of_noise)
     counts, edges = np.histogram(scores, 8)
     top = 1.1 * counts.max()
-    bars = np.stack([np.c_[edges[:-1], 0 * counts], np.c_[edges[1:], counts]], axis=1)
     marks: list[Mark] = [
-        Boxes(bars, GREY, 0.6),
+        bins(edges, 0 * counts, counts, GREY),
         Segments([[(score, 0), (score, top)]], HIGHLIGHT, 3),
         Text([(score, top)], ["the data"], HIGHLIGHT, 17, offset=(0, 12), bold=True),
     ]
@@ -79,6 +77,24 @@ def drifting_apart(distances: Sequence[float]) -> Player:
         return Figure([halves, valley_panel(border)], caption)
 
     return explore(picture, distance=list(distances))
+
+
+@stepped
+def growing_radius(X: Matrix) -> Iterator[Scene]:
+    """The links within ten radii, beside the number of groups at every radius."""
+    stage, (links, groups, ages) = Stage.of(X), growing(X)
+    logs, counts = np.log(links["weight"]), np.r_[groups, 1]
+    curve = Curve(np.c_[np.r_[logs.repeat(2)[1:], logs[-1] + 0.3], counts.repeat(2)], INK, 2.5)
+    x, y = Axis.around(logs, "log(radius)", 0.1), Axis(-0.3, counts.max() + 0.7, whole=True)
+    for log in np.linspace(np.quantile(logs, 0.2), logs[-1] + 0.1, 10):
+        made, count = links[logs <= log], counts[logs <= log][-1]
+        chain = linked(made["i"], made["j"], len(X))
+        rank = np.argsort(-np.bincount(chain), kind="stable").argsort()[chain]
+        lines = Segments(stage.xy[np.c_[made["i"], made["j"]]], INK, 1.5)
+        marks = [lines, *stage.objects(np.where(rank < count, rank, GREY))]
+        now = Panel([curve, Points([(log, count)], HIGHLIGHT, 8)], x, y, "Groups")
+        caption = f"Links of up to {np.exp(log):.2g} make {counted(count, 'group')}."
+        yield stage.scene(marks, "", caption, now, key=count == groups[ages.argmax()])
 
 
 def resampling(X: Data, result: Stability, shown: int = 5) -> Player:

@@ -11,11 +11,11 @@ from ...analysis import Analysis, JoinedMixture
 from ...analysis.candidates import Candidate
 from ...analysis.preparing import Prepared
 from ...analysis.rule import CONVINCING, ENOUGH, STABLE, Verdict, beats_noise
-from ...analysis.valleys import FEWEST, Border, may_be_two_hills, one_hill, two_hills
-from ...core.arrays import Data, Indices, Labels, Matrix
+from ...analysis.valleys import FEWEST, Border, one_hill
+from ...core.arrays import Data, Indices, Labels, Matrix, Vector
 from ...core.names import row_names
-from ..marks import FAINT, GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
-from ..panels import counted, curves_panel, number
+from ..marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
+from ..panels import counted, curves_panel, number, table_panel
 from ..scene import Axis, Panel, Scene
 from ..stage import Stage
 from ..story import Options, default_controls, tell
@@ -25,7 +25,7 @@ from .partitions import coloured_like
 MOST_DRAWN = 3000
 FAMILIES = {
     "mixture": "Gaussians, joined where no valley parts them,",
-    "graph": "The pieces of the neighbour graph",
+    "chains": "Chains of neighbours, cut at their empty gaps,",
     "centres": "The centres of k-means",
     "medoids": "Medoids under Gower's distance",
 }
@@ -84,27 +84,26 @@ def _first_piece(labels: Labels, pieces: Labels) -> Labels:
 def _ruling(border: Border) -> str:
     if border.valley > 0:
         return "Two hills with a dip between them fit better than one hill: they stay apart."
-    if not may_be_two_hills(border.positions, border.in_first):
+    if not border.two_hills:
         return f"Fewer than {FEWEST} objects make no hill, so the two are joined."
     return "No valley parts them, so they are joined."
 
 
+def bins(edges: Vector, low: Indices, high: Indices, colour: int) -> Boxes:
+    return Boxes(np.stack([np.c_[edges[:-1], low], np.c_[edges[1:], high]], axis=1), colour, 0.5)
+
+
 def valley_panel(border: Border, judged: bool = True) -> Panel:
     """A histogram of two clusters on the line between them, with the best one hill and two."""
-    x, in_first = border.positions, border.in_first
+    x, (first, second) = border.positions, border.clusters
     edges = np.histogram_bin_edges(x, int(np.clip(1.5 * np.sqrt(len(x)), 6, 30)))
-    lower, total = (np.histogram(part, edges)[0] for part in (x[in_first], x))
-    marks: list[Mark] = [
-        Boxes(np.stack([np.c_[edges[:-1], low], np.c_[edges[1:], high]], axis=1), colour, 0.5)
-        for colour, low, high in zip(
-            border.clusters, (0 * lower, lower), (lower, total), strict=True
-        )
-    ]
+    lower, total = (np.histogram(part, edges)[0] for part in (x[border.in_first], x))
+    marks: list[Mark] = [bins(edges, 0 * lower, lower, first), bins(edges, lower, total, second)]
     title, top = "On the line that parts them best", float(total.max())
-    if judged and may_be_two_hills(x, in_first):
+    if judged and border.two_hills:
         places, area = np.linspace(x.min(), x.max(), 120), len(x) * (edges[1] - edges[0])
         one = area * np.exp(one_hill(x)(places))
-        two = area * np.exp(two_hills(x, in_first).score_samples(places[:, None]))
+        two = area * np.exp(border.two_hills.score_samples(places[:, None]))
         marks.append(Curve(np.c_[places, one], INK, 2.5, dashed=True, key="one"))
         marks.append(Curve(np.c_[places, two], HIGHLIGHT, 3, key="two"))
         title, top = f"Valley: {number(round(border.valley, 1))}", max(top, two.max())
@@ -159,8 +158,7 @@ def _stage(table: Prepared, shown: Indices, names: Sequence[str] | None) -> Stag
 
 def _criterion(candidate: Candidate) -> Panel:
     ks, scores = list(candidate.scores), np.array(list(candidate.scores.values()))
-    is_cost = candidate.criterion == "BIC"
-    best = ks.index(candidate.best_k)
+    is_cost, best = candidate.criterion == "BIC", ks.index(candidate.best_k)
     title = f"The {'lowest' if is_cost else 'highest'} {candidate.criterion}"
     return curves_panel(ks, scores, title, "Gaussians" if is_cost else "k", highlight=best)
 
@@ -172,18 +170,12 @@ def _scores(candidates: Sequence[Candidate], count: int, lit: Candidate | None =
         stability = f"{each.mean_stability:.2f}" if beats_noise(each) else "–"
         found = [str(each.k), number(round(each.evidence, 1)), stability]
         rows.append([each.family, *(found if place < count else [""] * 3)])
-    rows.append(["needs", "≥ 2", f"≥ {ENOUGH}, one ≥ {CONVINCING}", f"≥ {STABLE}"])
-    marks: list[Mark] = [
-        Text([(x, y) for x in (0.2, 1.05, 1.9, 3.1)], row, size=17, bold=y == 0, room=1.2)
-        for y, row in enumerate(rows)
-    ]
-    marks.append(Segments([[(-0.5, y), (3.75, y)] for y in (0.5, len(rows) - 1.5)], FAINT))
-    for y, each in enumerate(candidates, start=1):
-        if each is lit:
-            corners = [[(-0.5, y - 0.42), (3.75, y + 0.42)]]
-            marks.append(Boxes(corners, HIGHLIGHT, fill=0, width=2.5, key="lit"))
-    x, down = Axis(-0.6, 3.85, ticks=()), Axis(len(rows) - 0.4, -0.6, ticks=())
-    return Panel(marks, x, down, "The candidates", frame=False)
+    rows.append(["needs", "≥ 2", f"≥ {ENOUGH}", f"≥ {STABLE}"])
+    rows.append(["one needs", "", f"≥ {CONVINCING}", ""])
+    colours = [INK, *(HIGHLIGHT if each is lit else INK for each in candidates), INK, INK]
+    panel = table_panel(rows, "The candidates", np.repeat(colours, 4))
+    marks = [replace(m, size=16) if isinstance(m, Text) else m for m in panel.marks]
+    return replace(panel, marks=marks)
 
 
 def _hearing(candidate: Candidate) -> str:
@@ -199,9 +191,7 @@ def _hearing(candidate: Candidate) -> str:
 
 def _decision(verdict: Verdict) -> str:
     if (chosen := verdict.chosen) is None:
-        return (
-            f"No family beats noise by {CONVINCING} standard deviations, so there is one cluster."
-        )
+        return f"No family beats noise by {CONVINCING} standard deviations: there is one cluster."
     if chosen.mean_stability < STABLE:
         return f"No family is stable. The first that beats noise is taken: {chosen.family}."
     return f"In order of preference, the first that passes both tests is taken: {chosen.family}."

@@ -1,0 +1,68 @@
+"""Link the objects within a growing radius: an empty gap keeps the same groups apart for long."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.cluster.hierarchy import DisjointSet
+
+from ..core.arrays import Data, Indices, Labels, Matrix, Vector
+from ..core.copies import distinct_rows
+from ..core.estimator import Estimator
+from ..core.inputs import as_points
+from ..core.parameters import Count
+from ..hdbscan import HDBSCAN, Round
+from ..numerics.components import linked
+from .valleys import FEWEST
+
+
+def growing(X: Matrix) -> tuple[np.ndarray, Indices, Vector]:
+    """The links from short to long, the number of groups after each, and their age.
+
+    Either end of a link needs two neighbours in reach, as on a curve, and a group √n members.
+    Age is the growth of log(radius), multiplied by the share of the objects that are in groups.
+    """
+    steps = HDBSCAN(min_samples=3, allow_for_copies=False).steps(X)
+    links = np.sort(np.hstack([s.edges for s in steps if isinstance(s, Round)]), order="weight")
+    chains, sizes = DisjointSet(range(len(X))), np.empty((len(links), 3))
+    for row, (i, j, _) in zip(sizes, links.tolist(), strict=True):
+        a, b = chains.subset_size(i), chains.subset_size(j)
+        row[:] = a, b, a + b
+        chains.merge(i, j)
+    change = (sizes >= max(FEWEST, np.sqrt(len(X)))) * [-1, -1, 1]  # two chains go, and one comes
+    groups, held = change.sum(axis=1).cumsum(), (change * sizes).sum(axis=1).cumsum() / len(X)
+    time = pd.Series(held[:-1] * np.diff(np.log(links["weight"])))
+    ages = time.groupby(np.cumsum(change.sum(axis=1) != 0)[:-1]).cumsum()  # new groups start at 0
+    return links, groups[:-1], ages.to_numpy()
+
+
+def lifetimes(X: Matrix) -> dict[int, float]:
+    """The greatest age that is reached by the same 2 groups, by the same 3, and so on."""
+    _, groups, ages = growing(X)
+    return {k: ages[groups == k].max(initial=0) for k in range(2, max(groups.max(), 2) + 1)}
+
+
+@dataclass(eq=False, repr=False)
+class Chains(Estimator[Labels]):
+    """The groups that last longest, if there are ever so many. Strays join the first they reach."""
+
+    n_clusters: Count = 2
+
+    def steps(self, X: Data) -> Iterator[Labels]:
+        self._check_parameters()
+        first, place, _ = distinct_rows(points := as_points(X))
+        if len(first) < 2 * FEWEST:
+            raise ValueError(f"Two groups take {2 * FEWEST} distinct rows, not {len(first)}.")
+        links, groups, ages = growing(points[first])
+        k, n = np.clip(groups.max(), 1, self.n_clusters), len(first)
+        early = links[: np.argmax(ages * (groups == k)) + 1]
+        _, members, sizes = np.unique(linked(early["i"], early["j"], n), True, return_counts=True)
+        chains, founders = DisjointSet(range(n)), members[np.argsort(-sizes)[:k]].tolist()
+        for founder in founders:  # they count as linked, so no link between them is ever taken
+            chains.merge(founders[0], founder)
+        kept = links[[chains.merge(i, j) for i, j, _ in links.tolist()]]
+        return iter([linked(kept["i"], kept["j"], n)[place]])
+
+    def _keep(self, steps: Iterator[Labels]) -> None:
+        self.labels_ = next(steps)
