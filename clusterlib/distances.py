@@ -11,7 +11,7 @@ from scipy.spatial.distance import cdist, pdist, squareform
 
 from .core.arrays import Data, Indices, Matrix, Rows, Vector
 from .core.inputs import as_rows, as_table
-from .core.measurable import as_measurable, check_exponent, check_overlap, own_distance
+from .core.measurable import as_measurable, check_exponent, check_shared_columns, own_distance
 from .core.memory import check_matrix_fits, check_memory
 from .core.names import in_column_order, named_like, row_name
 from .core.parameters import check_choice
@@ -92,7 +92,7 @@ class Space:
         if metric not in ("gower", "hamming"):
             return cls(as_measurable(X, metric), metric, p, partial(as_measurable, metric=metric))
         scaled = gower_scale(X, all_categories=metric == "hamming")
-        check_overlap(table := scaled(X), partial(row_name, X))
+        check_shared_columns(table := scaled(X), partial(row_name, X))
         return cls(table, metric, p, scaled)
 
     def __len__(self) -> int:
@@ -140,7 +140,9 @@ class Space:
         check_memory(n * others.shape[0], "These distances", "Take a block of rows at a time.")
         if self.metric in ("gower", "hamming"):
             both = np.vstack([others, self.table])
-            check_overlap(both, lambda i: row_name(Y, i) if i < len(others) else "a row of X")
+            check_shared_columns(
+                both, lambda i: row_name(Y, i) if i < len(others) else "a row of X"
+            )
         return distances_between(others, self.table, self.metric, self.p)
 
 

@@ -68,7 +68,7 @@ def check_one_kind(texts: Any) -> None:
         )
 
 
-def check_overlap(scaled: Matrix, names: Callable[[int], str]) -> None:
+def check_shared_columns(scaled: Matrix, names: Callable[[int], str]) -> None:
     """Refuse two rows that have no column in common, since they have no distance."""
     patterns, first = np.unique(np.isfinite(scaled), axis=0, return_index=True)
     if patterns.all(axis=0).any():
