@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import minimum_spanning_tree
 
 from ..core.arrays import Data, Indices, Labels, Matrix, Vector
 from ..core.copies import distinct_rows
@@ -25,11 +26,13 @@ def growing(X: Matrix) -> tuple[np.ndarray, Indices, Vector]:
     """
     steps = HDBSCAN(min_samples=3, allow_for_copies=False).steps(X)
     links = np.sort(np.hstack([s.edges for s in steps if isinstance(s, Round)]), order="weight")
-    chains, sizes = DisjointSet(range(len(X))), np.empty((len(links), 3))
+    chain, sizes = [[i] for i in range(len(X))], np.empty((len(links), 3))
     for row, (i, j, _) in zip(sizes, links.tolist(), strict=True):
-        a, b = chains.subset_size(i), chains.subset_size(j)
-        row[:] = a, b, a + b
-        chains.merge(i, j)
+        short, long = sorted((chain[i], chain[j]), key=len)
+        row[:] = len(short), len(long), len(short) + len(long)
+        long += short
+        for member in short:
+            chain[member] = long
     change = (sizes >= max(FEWEST, np.sqrt(len(X)))) * [-1, -1, 1]  # two chains go, and one comes
     groups, held = change.sum(axis=1).cumsum(), (change * sizes).sum(axis=1).cumsum() / len(X)
     time = pd.Series(held[:-1] * np.diff(np.log(links["weight"])))
@@ -58,11 +61,10 @@ class Chains(Estimator[Labels]):
         k, n = np.clip(groups.max(), 1, self.n_clusters), len(first)
         early = links[: np.argmax(ages * (groups == k)) + 1]
         _, members, sizes = np.unique(linked(early["i"], early["j"], n), True, return_counts=True)
-        chains, founders = DisjointSet(range(n)), members[np.argsort(-sizes)[:k]].tolist()
-        for founder in founders:  # they count as linked, so no link between them is ever taken
-            chains.merge(founders[0], founder)
-        kept = links[[chains.merge(i, j) for i, j, _ in links.tolist()]]
-        return iter([linked(kept["i"], kept["j"], n)[place]])
+        # Tie each group to an extra object n first. Then no link between groups fits in the tree.
+        i, j = np.r_[members[np.argsort(-sizes)[:k]], links["i"]], np.r_[[n] * k, links["j"]]
+        tree = minimum_spanning_tree(coo_array((np.arange(len(i)) + 1.0, (i, j)), (n + 1, n + 1)))
+        return iter([linked(*tree[:n, :n].nonzero(), n)[place]])
 
     def _keep(self, steps: Iterator[Labels]) -> None:
         self.labels_ = next(steps)
