@@ -133,6 +133,13 @@ def test_a_category_is_left_out_if_the_others_show_all_the_clusters(seed):
     assert mv.GMC(4).prepare([X, rng.integers(2, size=120)]).left_out == ["view 2"]
 
 
+@pytest.mark.parametrize(("c", "kinds"), [(4, 2), (6, 2), (6, 3)])
+def test_groups_in_a_row_leave_no_room_for_a_category(c, kinds):
+    rng = np.random.default_rng(c)
+    X = rng.normal(size=(300, 2)) + 4 * rng.integers(c, size=(300, 1))
+    assert mv.GMC(c).prepare([X, rng.integers(kinds, size=300)]).left_out == ["view 2"]
+
+
 def test_faint_groups_complete_the_clusters():
     rng, (size, colour) = np.random.default_rng(0), np.divmod(np.arange(200) % 4, 2)
     views = [gap * x[:, None] + rng.normal(size=(200, 5)) for gap, x in [(4, size), (1.9, colour)]]

@@ -10,8 +10,8 @@ from numpy.random import Generator
 from ..core.arrays import Indices, Mask, Matrix, Rows, Vector
 from ..core.copies import distinct_rows
 from ..core.views import without_unused_columns
-from ..embedding import spectrum
 from ..graphs import unit_rows
+from ..kmeans import kmeans
 from ..numerics.euclidean import dense
 from ..numerics.permutations import distance_ranks, lead_over_shuffles
 from .scaling import scaled_views
@@ -21,6 +21,7 @@ from .views import Views
 FEW, MANY = 300, 1000  # objects: few where every pair of them is measured
 NEIGHBOURS = 15
 PASS = 4  # standard deviations above chance
+PLAIN = 3.25  # most single hills score less
 
 
 class Scores(NamedTuple):
@@ -78,7 +79,7 @@ def structure(X: Rows, is_text: bool, rng: Generator) -> float:
     if not is_text:
         return valleys(dense(X), scale_steps(dense(X)), rng)
     halves = X[:FEW, ::2], X[:FEW, 1::2]
-    in_both = np.all([half.sum(axis=1) > 0 for half in halves], axis=0)
+    in_both = np.all([abs(half).sum(axis=1) > 0 for half in halves], axis=0)
     if not in_both.any():
         return 0.0
     return agreement(*(distance_ranks(unit_rows(half[in_both]), rng) for half in halves))
@@ -87,11 +88,11 @@ def structure(X: Rows, is_text: bool, rng: Generator) -> float:
 def has_room(others: Views, kinds: int, c: int, rng: Generator) -> bool:
     """Whether c clusters need a category, which would split each group of the others into `kinds`.
 
-    They do if the others show c / kinds groups, or fewer, more clearly than they show c.
+    They do if the others, cut into c / kinds parts, plainly have no more groups within those.
     """
-    if not others.tables or c % kinds or not 1 < kinds < c < others.n:
+    if not others.tables or c % kinds or not 1 < kinds < c:
         return False
-    graph = 1.0 * (distance_ranks(others.joined, rng) <= NEIGHBOURS)
-    costs = spectrum(graph, c + 1).values + 1e-6
-    jumps = costs[2:] / costs[1:-1]  # from the cost of 2 clusters to that of 3, and so on
-    return bool(jumps[: c // kinds - 1].max() > 1.5 * jumps[-1])
+    X, count = others.joined, min(c // kinds, len(np.unique(others.original)))
+    part = kmeans(X, count, rng, n_init=3).labels
+    inside = [structure(X[part == j], others.is_text.any(), rng) for j in range(count)]
+    return bool(np.median(inside) < PLAIN)

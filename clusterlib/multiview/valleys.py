@@ -10,7 +10,7 @@ from ..graphs import unit_rows
 from ..numerics.svd import principal_components
 
 LINES = 100
-DIRECTIONS = 6  # the lines lie in so many principal axes; weaker ones would only tilt them
+DIRECTIONS = 6  # principal axes; the weaker ones would only tilt a line through two objects
 BINS = np.linspace(-4, 4, 129)  # in standard deviations
 WIDTHS = 1.5, 3, 5  # of the bell that smooths a histogram, in bins
 
