@@ -70,7 +70,7 @@ def spreading(X: Data, i: int, betas: Sequence[float]) -> Player:
         graph = stage.panel([fan(stage, i, others, s), *stage.objects()])
         bars = bars_panel(dict(zip(names, s, strict=True)), "shares s", largest=1, digits=2)
         caption = (
-            f"β = {number(beta)}: {stage.name(i)} keeps {counted(np.sum(s > 0), 'neighbour')}."
+            f"β = {number(beta)}: {stage.name(i)} keeps {counted(len(s[s > 0]), 'neighbour')}."
         )
         return Scene([graph, bars], caption)
 
@@ -167,10 +167,10 @@ def reweighting(X: Data, rounds: int = 5) -> Player:
         trail.append(U := w @ stage.xy)
         pulls = Segments([(U, point) for point in stage.xy], GREY, 12 * w)
         name = Text([U], ["U"], HIGHLIGHT, 20, offset=(0, 20), bold=True, halo=True)
-        marks = [pulls, Points(np.array(trail), HIGHLIGHT, 3), Points([U], HIGHLIGHT, 8), name]
+        path = Points(np.array(trail), HIGHLIGHT, 3), Points([U], HIGHLIGHT, 8)
         weights = {stage.name(v): w_v for v, w_v in enumerate(w.round(2))}
         panels = [
-            stage.panel([*marks, *stage.objects(0)]),
+            stage.panel([pulls, *path, name, *stage.objects(0)]),
             bars_panel(weights, "weights w", largest=0.6),
         ]
         move = "Weigh each by 1 / distance, and move U." if t else "U starts as the plain mean."

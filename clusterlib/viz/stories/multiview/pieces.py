@@ -195,7 +195,7 @@ def fan(stage: Stage, i: int, j: Indices, shares: Vector, colour: int = HIGHLIGH
     )
 
 
-def upright(low: ArrayLike, high: Vector, half: float = 0.3) -> Matrix:
+def upright(low: float | Vector, high: Vector, half: float = 0.3) -> Matrix:
     """The corners of bars that stand at 0, 1, 2 and so on."""
     x = np.arange(len(high))
     return np.stack([np.c_[x - half, low + 0 * x], np.c_[x + half, high]], axis=1)
@@ -207,7 +207,8 @@ def with_line(bars: Panel, at: float, label: str) -> Panel:
     room = max(0, 4 - count) / 2  # or one bar would be as fat as the panel
     y = replace(bars.y, start=bars.y.start + room, stop=bars.y.stop - room)
     line = Segments([[(at, -0.9), (at, count - 0.1)]], HIGHLIGHT, 1.5)
-    return replace(bars, marks=[line, *bars.marks], x=replace(bars.x, label=label), y=y)
+    marks = [replace(mark, halo=True) if isinstance(mark, Text) else mark for mark in bars.marks]
+    return replace(bars, marks=[line, *marks], x=replace(bars.x, label=label), y=y)
 
 
 def listed(values: ArrayLike, digits: int = 3) -> str:
