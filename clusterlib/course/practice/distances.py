@@ -14,8 +14,8 @@ from .problem import (
     TWO_DECIMALS,
     Block,
     Problem,
+    by_hand,
     distinct_points,
-    expect_by_hand,
     friendly,
     short,
     table,
@@ -37,13 +37,10 @@ def distance_problem(rng: np.random.Generator) -> Problem | None:
     if len(set(right.round(2))) < 6 or np.sum(right == right.round()) < 3:
         return None
     names = ["".join(NAMES[[i, j]]) for i, j in pairs]
-
-    def judge(distances: Any) -> None:
-        for place, got in enumerate(_pair_distances(distances)):
-            mistakes = {f"That is the {METRICS[m][0]} distance.": known[m][place] for m in known}
-            what = f"your distance {names[place]}"
-            expect_by_hand(got, right[place], what, mistakes)
-
+    mistakes = {f"That is the {METRICS[name][0]} distance.": known[name] for name in known}
+    six = by_hand(
+        right, [f"your distance {name}" for name in names], mistakes, f"[{', '.join(names)}]"
+    )
     words, formula = METRICS[metric]
     question = f"Write down the matrix of {words} distances between these points"
     question += ", to two decimals." if metric == "euclidean" else "."
@@ -56,13 +53,9 @@ def distance_problem(rng: np.random.Generator) -> Problem | None:
         "The matrix is symmetric, with zeros on its diagonal.",
         table(squareform(right), NAMES[:4], NAMES[:4]),
     ]
+    distances = six._replace(judge=lambda answer: six.judge(_pair_distances(answer)))
     return Problem(
-        "Dissimilarity matrix",
-        [question, table(X.T, "xy", NAMES[:4])],
-        worked,
-        {"distances": right.round(2).tolist()},
-        judge,
-        f"distances=[{', '.join(names)}]",
+        "Dissimilarity matrix", [question, table(X.T, "xy", NAMES[:4])], worked, distances=distances
     )
 
 
@@ -93,13 +86,7 @@ def gower_problem(rng: np.random.Generator) -> Problem | None:
         "Take the mean of the scores, not their sum.": np.nansum(scores, axis=1),
         "A column with an empty cell drops out of the count too.": np.nansum(scores, axis=1) / 3,
     }
-
-    def judge(distances: Any) -> None:
-        for i, got in enumerate(as_array(distances, (3,))):
-            known = {why: values[i] for why, values in mistakes.items()}
-            what = f"your d(A, {NAMES[i + 1]})"
-            expect_by_hand(got, right[i], what, known)
-
+    distances = by_hand(right, [f"your d(A, {name})" for name in "BCD"], mistakes, "[AB, AC, AD]")
     worked: list[Block] = [f"The ranges are {short(ranges[0])} years and {short(ranges[1])} rooms."]
     for name, gaps, row, distance in zip(NAMES[1:4], apart, scores, right, strict=True):
         terms = [
@@ -113,5 +100,4 @@ def gower_problem(rng: np.random.Generator) -> Problem | None:
     shown = people.assign(
         age=ages.astype(int), rooms=["–" if np.isnan(count) else short(count) for count in rooms]
     )
-    form = "distances=[AB, AC, AD]"
-    return Problem("Gower's distance", [question, shown], worked, {"distances": right}, judge, form)
+    return Problem("Gower's distance", [question, shown], worked, distances=distances)

@@ -1,9 +1,8 @@
 """Follows a student's merges one by one. Either side of a tie is right."""
 
-from collections.abc import Callable, Sequence, Set
-from dataclasses import dataclass
+from collections.abc import Sequence, Set
 from itertools import combinations
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -11,20 +10,8 @@ from ...core.arrays import Matrix, Vector
 from ..checks import Wrong, as_array, close, expect
 from .problem import TWO_DECIMALS, as_members, group
 
-
-@dataclass(frozen=True)
-class Cluster:
-    members: list[int]
-    shares: Vector  # of its members, if every merge gives its two sides half each
-
-    def joined(self, other: "Cluster") -> "Cluster":
-        return Cluster(self.members + other.members, np.r_[self.shares, other.shares] / 2)
-
-    def __str__(self) -> str:
-        return group(self.members)
-
-
-Linkage = Callable[[Cluster, Cluster], float]
+# Each object's share in it, if every merge gives its two sides half each. Others have 0.
+Cluster: TypeAlias = Vector
 
 EXPLANATIONS = {
     "single": "This is what you get from the closest pair of objects: single linkage.",
@@ -36,16 +23,11 @@ EXPLANATIONS = {
 }
 
 
-def linkages(D: Matrix) -> dict[str, Linkage]:
-    def block(A: Cluster, B: Cluster) -> Matrix:
-        return D[np.ix_(A.members, B.members)]
-
-    return {
-        "single": lambda A, B: block(A, B).min(),
-        "complete": lambda A, B: block(A, B).max(),
-        "average": lambda A, B: block(A, B).mean(),
-        "weighted": lambda A, B: float(A.shares @ block(A, B) @ B.shares),
-    }
+def distances(A: Cluster, B: Cluster, D: Matrix) -> dict[str, float]:
+    """By each of the linkages."""
+    block = D[np.ix_(A > 0, B > 0)]
+    by_definition = {"single": block.min(), "complete": block.max(), "average": block.mean()}
+    return by_definition | {"weighted": A @ D @ B}
 
 
 def follow_by_hand(clusters: Any, heights: Any, D: Matrix, linkage: str) -> None:
@@ -68,31 +50,30 @@ def follow(
         raise Wrong(f"{len(D)} objects take {len(D) - 1} merges, but you have {len(made)}.")
     if heights is not ...:
         heights = as_array(heights, (len(made),), "your heights")
-    rules = linkages(D)
-    distance = rules[linkage]
-    left = [Cluster([i], np.ones(1)) for i in range(len(D))]
+    left = list(np.eye(len(D)))
     for step, members in enumerate(made, 1):
         A, B = _two_of(left, members, step)
-        P, Q = min(combinations(left, 2), key=lambda pair: distance(*pair))
-        if not close(distance(A, B), distance(P, Q), 0):
+        P, Q = min(combinations(left, 2), key=lambda pair: distances(*pair, D)[linkage])
+        a, b, p, q = (group(C > 0) for C in (A, B, P, Q))
+        known, least = distances(A, B, D), distances(P, Q, D)[linkage]
+        if not close(right := known[linkage], least, 0):
             raise Wrong(
-                f"Step {step}: you merged {A} with {B}, but {P} and {Q} are closer "
-                f"({distance(P, Q):.4g} against {distance(A, B):.4g})."
+                f"Step {step}: you merged {a} with {b}, but {p} and {q} are closer "
+                f"({least:.4g} against {right:.4g})."
             )
-        mistakes = {EXPLANATIONS[name]: rule(A, B) for name, rule in rules.items()}
-        what = f"step {step}: the pair is right, but your height for {A} and {B}"
+        mistakes = {EXPLANATIONS[name]: known[name] for name in known}
+        what = f"step {step}: the pair is right, but your height for {a} and {b}"
         if heights is not ...:
-            right = distance(A, B)
             expect(heights[step - 1], right, what, mistakes, tolerance=tolerance, reveal=False)
-        left = [C for C in left if C is not A and C is not B] + [A.joined(B)]
-        left.sort(key=lambda C: min(C.members))
+        left = [C for C in left if C is not A and C is not B] + [(A + B) / 2]
+        left.sort(key=lambda C: np.argmax(C > 0))
 
 
 def _two_of(left: list[Cluster], members: Sequence[int], step: int) -> tuple[Cluster, Cluster]:
     for A, B in combinations(left, 2):
-        if sorted(A.members + B.members) == sorted(members):
+        if np.flatnonzero(A + B).tolist() == sorted(members):
             return A, B
     raise Wrong(
         f"Step {step}: {group(list(members))} is not two of the clusters that are left, "
-        f"{', '.join(map(str, left))}. Name the whole new cluster."
+        f"{', '.join(group(C > 0) for C in left)}. Name the whole new cluster."
     )

@@ -1,14 +1,11 @@
 """A problem on a graph's Laplacian and its cut."""
 
-from typing import Any
-
 import numpy as np
 from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from ...laplacians import laplacian, ratio_cut
-from ..checks import expect
-from .problem import NAMES, Block, Problem, expect_by_hand, friendly, group, short, table
+from .problem import NAMES, Block, Problem, by_hand, friendly, group, short, table
 
 
 def laplacian_problem(rng: np.random.Generator) -> Problem | None:
@@ -18,17 +15,17 @@ def laplacian_problem(rng: np.random.Generator) -> Problem | None:
     if connected_components(W)[0] > 1 or not friendly(score):
         return None
     cut = side @ L @ side
-
-    def judge(laplacian: Any, cost: Any, ratio_cut: Any) -> None:
-        mistakes = {
-            "It is D − W, not W − D.": -L,
-            "Off the diagonal, the weights get a minus sign.": abs(L),
-            "A degree adds up weights; it does not count edges.": np.diag((W > 0).sum(axis=1)) - W,
-        }
-        expect(laplacian, L, "your Laplacian", mistakes, reveal=False)
-        expect(cost, cut, "your f'Lf", {"Count each edge once.": 2 * cut}, reveal=False)
-        mistakes = {"Add a term for each of the two clusters.": cut / 2, "Do not halve.": score / 2}
-        expect_by_hand(ratio_cut, score, "your RatioCut", mistakes)
+    mistakes = {
+        "It is D − W, not W − D.": -L,
+        "Off the diagonal, the weights get a minus sign.": abs(L),
+        "A degree adds up weights; it does not count edges.": np.diag((W > 0).sum(axis=1)) - W,
+    }
+    halved = {"Add a term for each of the two clusters.": cut / 2, "Do not halve.": score / 2}
+    parts = {
+        "laplacian": by_hand(L, "your Laplacian", mistakes, "[[...], ...]"),
+        "cost": by_hand(cut, "your f'Lf", {"Count each edge once.": 2 * cut}),
+        "ratio_cut": by_hand(score, "your RatioCut", halved),
+    }
 
     def edges(weights: np.ndarray) -> str:
         pairs = np.argwhere(np.triu(weights))
@@ -47,6 +44,4 @@ def laplacian_problem(rng: np.random.Generator) -> Problem | None:
         f"{edges(W * (side ^ side[:, None]))}, in all {short(cut)}.",
         f"**RatioCut** = {short(cut)}/2 + {short(cut)}/3 = {short(score)}.",
     ]
-    answer = {"laplacian": np.asarray(L).tolist(), "cost": cut, "ratio_cut": score}
-    form = "laplacian=[[...], ...], cost=..., ratio_cut=..."
-    return Problem("Laplacian", [question], worked, answer, judge, form)
+    return Problem("Laplacian", [question], worked, **parts)

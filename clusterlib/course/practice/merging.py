@@ -1,6 +1,7 @@
 """Problems on single, complete and average linkage."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,7 +13,7 @@ from ...hierarchical import AgglomerativeClustering
 from ...viz.plot import dendrogram
 from ..checks import Question, markdown_table, number
 from .following import EXPLANATIONS, follow_by_hand
-from .problem import NAMES, Block, Problem, friendly, group, short, table
+from .problem import NAMES, Block, Part, Problem, friendly, group, short, table
 
 N = 5
 RULES: dict[str, tuple[Any, str]] = {
@@ -63,10 +64,8 @@ def linkage_problem(linkage: str, rng: np.random.Generator) -> Problem | None:
 def problem_on(D: Matrix, linkage: str) -> Problem:
     model = AgglomerativeClustering(linkage=linkage, metric="precomputed")
     turns = list(turns_of(D, linkage))
-
-    def judge(clusters: Any, heights: Any) -> None:
-        follow_by_hand(clusters, heights, D, linkage)
-
+    made = ["".join(NAMES[sorted(turn.left + turn.right)]) for turn in turns]
+    follow = partial(follow_by_hand, D=D, linkage=linkage)
     question = (
         f"Cluster these five objects with {linkage} linkage. For each of the four merges, give the "
         "cluster that it makes and its height. Draw the dendrogram."
@@ -76,12 +75,8 @@ def problem_on(D: Matrix, linkage: str) -> Problem:
         f"{linkage.capitalize()} linkage",
         [question, table(D, NAMES[:N], NAMES[:N])],
         [*_worked(linkage, D, turns), tree],
-        {
-            "clusters": ["".join(NAMES[sorted(t.left + t.right)]) for t in turns],
-            "heights": [turn.height for turn in turns],
-        },
-        judge,
-        'clusters=["AB", "ABC", ...], heights=[...]',
+        clusters=Part(made, partial(follow, heights=...), '["AB", "ABC", ...]'),
+        heights=Part([turn.height for turn in turns], partial(follow, made), "[...]"),
     )
 
 

@@ -11,10 +11,11 @@ from ..checks import Wrong
 from .problem import (
     NAMES,
     Block,
+    Part,
     Problem,
     as_members,
+    by_hand,
     distinct_points,
-    expect_by_hand,
     friendly,
     group,
     point,
@@ -34,21 +35,20 @@ def kmeans_problem(rng: np.random.Generator) -> Problem | None:
     if not friendly(new):
         return None
 
-    def judge(cluster_1: Any, centres: Any) -> None:
+    def judge(cluster_1: Any) -> None:
         for i in np.setxor1d(as_members(cluster_1, 6), np.flatnonzero(first)):
             raise Wrong(
                 f"{NAMES[i]} belongs to centre {labels[i] + 1}: its squared distance "
                 f"is {short(squares[i].min())}, against {short(squares[i].max())} to the other."
             )
-        sizes = np.bincount(labels)[:, None]
-        mistakes = {
-            "Give centre 1 first.": new[::-1],
-            "You added the points up; now divide by their number.": new * sizes,
-            "The old centre is no object: leave it out of the mean.": (new * sizes + start)
-            / (sizes + 1),
-        }
-        expect_by_hand(centres, new, "your centres", mistakes)
 
+    sizes = np.bincount(labels)[:, None]
+    mistakes = {
+        "Give centre 1 first.": new[::-1],
+        "You added the points up; now divide by their number.": new * sizes,
+        "The old centre is no object: leave it out of the mean.": (new * sizes + start)
+        / (sizes + 1),
+    }
     question = (
         f"Centre 1 is at {point(start[0])} and centre 2 at {point(start[1])}. Do one round of "
         "k-means. Which points join centre 1, and where do the two centres move?"
@@ -65,9 +65,11 @@ def kmeans_problem(rng: np.random.Generator) -> Problem | None:
         f"**Update.** {' '.join(means)}",
         scatter(X, labels, "After the round", centres=new, names=list(NAMES)),
     ]
-    answer = {"cluster_1": "".join(NAMES[first]), "centres": new.tolist()}
-    form = 'cluster_1="AB...", centres=[(x, y), (x, y)]'
-    return Problem("k-means", [question, table(X.T, "xy", NAMES)], worked, answer, judge, form)
+    parts = {
+        "cluster_1": Part("".join(NAMES[first]), judge, '"AB..."'),
+        "centres": by_hand(new, "your centres", mistakes, "[(x, y), (x, y)]"),
+    }
+    return Problem("k-means", [question, table(X.T, "xy", NAMES)], worked, **parts)
 
 
 def relocation_problem(rng: np.random.Generator) -> Problem | None:
@@ -86,7 +88,7 @@ def relocation_problem(rng: np.random.Generator) -> Problem | None:
     right = changes[mover]
     own, other = (x - means[labels]) ** 2, (x - means[1 - labels]) ** 2
 
-    def judge(moves: Any, change: Any) -> None:
+    def judge(moves: Any) -> None:
         i, *more = as_members(moves, 6)
         if more:
             raise Wrong("Name one object: the first that moves.")
@@ -94,13 +96,12 @@ def relocation_problem(rng: np.random.Generator) -> Problem | None:
             raise Wrong(f"Moving {NAMES[i]} would raise the total, by {short(changes[i])}.")
         if i != mover:
             raise Wrong(f"Moving {NAMES[i]} would help, but so would moving an earlier object.")
-        mistakes = {
-            "The total falls, so the change is negative.": -right,
-            "Both centroids move too: you left out the factors 3/4 and 3/2.": other[i] - own[i],
-            "That is the new total, not its change.": before + right,
-        }
-        expect_by_hand(change, right, "your change", mistakes)
 
+    mistakes = {
+        "The total falls, so the change is negative.": -right,
+        "Both centroids move too: you left out the factors 3/4 and 3/2.": other[mover] - own[mover],
+        "That is the new total, not its change.": before + right,
+    }
     question = (
         f"Six objects on a line are in the clusters {group(labels == 0)} and {group(labels == 1)}. "
         "Quality is the sum of squared distances to the centroids. Try A, B, C and so on in turn. "
@@ -117,6 +118,7 @@ def relocation_problem(rng: np.random.Generator) -> Problem | None:
         ),
         f"The sum falls from {short(before)} to {short(before + right)}.",
     ]
-    answer = {"moves": str(NAMES[mover]), "change": right}
-    form = 'moves="A", change=...'
-    return Problem("Relocation", [question, table([x], "x", NAMES)], worked, answer, judge, form)
+    moves, change = Part(str(NAMES[mover]), judge, '"A"'), by_hand(right, "your change", mistakes)
+    return Problem(
+        "Relocation", [question, table([x], "x", NAMES)], worked, moves=moves, change=change
+    )

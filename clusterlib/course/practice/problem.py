@@ -1,11 +1,9 @@
 """A problem: what is asked, how an answer is checked, and the worked solution."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
-from inspect import signature
 from string import ascii_uppercase
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -13,8 +11,9 @@ from IPython.display import Markdown, display
 from numpy.typing import ArrayLike
 
 from ...viz.player.player import Player
-from ..checks.expect import expect
+from ..checks.expect import as_array, expect
 from ..checks.plain import has_blank, is_blank
+from ..checks.questions import Judge
 from ..checks.verdict import Verdict, Wrong, right
 
 Block: TypeAlias = str | pd.DataFrame | Player  # text is Markdown
@@ -23,9 +22,32 @@ TWO_DECIMALS = 0.005
 expect_by_hand = partial(expect, tolerance=TWO_DECIMALS, reveal=False)
 
 
-@dataclass(frozen=True)
+class Part(NamedTuple):
+    """One of the things that a problem asks for."""
+
+    right: Any
+    judge: Judge
+    form: str = "..."  # how to write it
+
+
+def by_hand(
+    right: ArrayLike, what: str | list[str], mistakes: Mapping[str, Any], form: str = "..."
+) -> Part:
+    """Numbers to two decimals. With a `what` for each, they are judged one by one."""
+
+    def judge(got: Any) -> None:
+        if isinstance(what, str):
+            return expect_by_hand(got, right, what, mistakes)
+        for i, number in enumerate(as_array(got, (len(what),))):
+            known = {why: values[i] for why, values in mistakes.items()}
+            expect_by_hand(number, np.take(right, i), what[i], known)
+
+    return Part(np.round(right, 2).tolist(), judge, form)
+
+
 class Page:
-    blocks: Sequence[Block]
+    def __init__(self, blocks: Sequence[Block]) -> None:
+        self.blocks = blocks
 
     def _ipython_display_(self) -> None:
         for block in self.blocks:
@@ -35,46 +57,36 @@ class Page:
         return "\n\n".join(map(str, self.blocks))
 
 
-@dataclass(frozen=True, repr=False)
-class Problem:
+class Problem(Page):
     """Show it, work it out on paper, then call `check(...)` or `solution()`."""
 
-    title: str
-    question: Sequence[Block]
-    worked: Sequence[Block]
-    answer: dict[str, Any]
-    judge: Callable[..., None]  # takes the answer's parts, and raises Wrong
-    form: str  # how to write an answer
+    def __init__(
+        self, title: str, question: Sequence[Block], worked: Sequence[Block], **parts: Part
+    ) -> None:
+        self.title, self.question, self.worked, self.parts = title, question, worked, parts
+        self.answer = {name: part.right for name, part in parts.items()}
+        self.form = ", ".join(f"{name}={part.form}" for name, part in parts.items())
+        first, *rest = question
+        super().__init__([f"**{title}.** {first}", *rest, f"Answer with `.check({self.form})`."])
 
     def check(self, *parts: Any, **named: Any) -> Verdict:
         """Say whether an answer is right and, if not, where it goes wrong."""
-        given = [*parts, *named.values()]
+        given = dict(zip(self.parts, parts, strict=False)) | named
         if not given or is_blank(given):
             return Verdict("blank", f"Answer with check({self.form}).")
-        try:
-            signature(self.judge).bind(*parts, **named)
-        except TypeError:
+        if given.keys() != self.parts.keys() or len(given) < len(parts) + len(named):
             return Verdict("unclear", f"Answer with check({self.form}).")
         if has_blank(given):
             return Verdict("wrong", "Replace each ... that is left.")
         try:
-            self.judge(*parts, **named)
+            for name, part in self.parts.items():
+                part.judge(given[name])
         except Wrong as fault:
             return Verdict("wrong", str(fault))
         return right()
 
     def solution(self) -> Page:
         return Page(self.worked)
-
-    def _page(self) -> Page:
-        first, *rest = self.question
-        return Page([f"**{self.title}.** {first}", *rest, f"Answer with `.check({self.form})`."])
-
-    def _ipython_display_(self) -> None:
-        self._page()._ipython_display_()
-
-    def __repr__(self) -> str:
-        return repr(self._page())
 
 
 def friendly(values: ArrayLike, parts: int = 2) -> bool:

@@ -1,20 +1,9 @@
 """Problems on principal components and on tf-idf weights."""
 
-from typing import Any
-
 import numpy as np
 
 from ..checks import as_array
-from .problem import (
-    NAMES,
-    Problem,
-    distinct_points,
-    expect_by_hand,
-    friendly,
-    point,
-    short,
-    table,
-)
+from .problem import NAMES, Problem, by_hand, distinct_points, friendly, point, short, table
 
 WORDS = ["the", "ship", "gold", "jobs"]
 
@@ -26,23 +15,20 @@ def pca_problem(rng: np.random.Generator) -> Problem | None:
     small, large = np.linalg.eigvalsh(S)
     if abs(b) < 0.1 or small < 0.1 or not friendly([small, large]):
         return None
-
-    def judge(covariance: Any, variances: Any) -> None:
-        mistakes = {
-            "Divide by n − 1 = 4, not by n.": 0.8 * S,
-            "Those are the sums: divide them by n − 1 = 4.": 4 * S,
-            "Take the mean away from each column first.": X.T @ X / 4,
-        }
-        what = "your covariance matrix"
-        expect_by_hand(covariance, S, what, mistakes)
-        got = np.sort(as_array(variances, (2,), "your variances"))
-        mistakes = {
-            "Those are the variances along x and y, not along the new axes.": np.sort([a, c]),
-            "Those are standard deviations: leave out the root.": np.sqrt([small, large]),
-        }
-        what = "your pair of variances"
-        expect_by_hand(got, [small, large], what, mistakes)
-
+    mistakes = {
+        "Divide by n − 1 = 4, not by n.": 0.8 * S,
+        "Those are the sums: divide them by n − 1 = 4.": 4 * S,
+        "Take the mean away from each column first.": X.T @ X / 4,
+    }
+    covariance = by_hand(S, "your covariance matrix", mistakes, "[[xx, xy], [xy, yy]]")
+    mistakes = {
+        "Those are the variances along x and y, not along the new axes.": [max(a, c), min(a, c)],
+        "Those are standard deviations: leave out the root.": np.sqrt([large, small]),
+    }
+    falling = by_hand([large, small], "your pair of variances", mistakes, "[first, second]")
+    variances = falling._replace(
+        judge=lambda got: falling.judge(np.sort(as_array(got, (2,), "your variances"))[::-1])
+    )
     question = (
         "Write down the covariance matrix of these points, dividing by n − 1. Then find the "
         "variances along the two principal axes."
@@ -59,9 +45,8 @@ def pca_problem(rng: np.random.Generator) -> Problem | None:
             f"The eigenvalues solve ({short(a)} − λ)({short(c)} − λ) = {short(b * b)}, so they are "
             f"{short(large)} and {short(small)}. Axis 1 keeps {large / (a + c):.0%} of their sum.",
         ],
-        {"covariance": S.round(2).tolist(), "variances": np.round([large, small], 2).tolist()},
-        judge,
-        "covariance=[[xx, xy], [xy, yy]], variances=[first, second]",
+        covariance=covariance,
+        variances=variances,
     )
 
 
@@ -73,15 +58,11 @@ def tf_idf_problem(rng: np.random.Generator) -> Problem | None:
     rarity = np.log2(4 / texts)
     raw = counts[0] * rarity
     length = float(np.linalg.norm(raw))
-
-    def judge(weights: Any) -> None:
-        mistakes = {
-            "Now divide by the row's length.": raw,
-            "Divide by the length, the root of the sum of squares, not by the sum.": raw / sum(raw),
-            "Multiply each count by its word's idf first.": counts[0] / np.linalg.norm(counts[0]),
-        }
-        expect_by_hand(weights, raw / length, "your row", mistakes)
-
+    mistakes = {
+        "Now divide by the row's length.": raw,
+        "Divide by the length, the root of the sum of squares, not by the sum.": raw / sum(raw),
+        "Multiply each count by its word's idf first.": counts[0] / np.linalg.norm(counts[0]),
+    }
     question = (
         "Here are the word counts of four texts. Multiply A's counts by idf = log₂(4 / texts with "
         "the word), and scale that row to length 1. Give two decimals."
@@ -94,7 +75,5 @@ def tf_idf_problem(rng: np.random.Generator) -> Problem | None:
             f"A word that is in every text weighs 0. The weighted row has length {short(length)}.",
             table([texts, rarity, raw, raw / length], steps, WORDS),
         ],
-        {"weights": (raw / length).round(2).tolist()},
-        judge,
-        f"weights=[{', '.join(WORDS)}]",
+        weights=by_hand(raw / length, "your row", mistakes, f"[{', '.join(WORDS)}]"),
     )

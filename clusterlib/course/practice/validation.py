@@ -1,22 +1,10 @@
 """Problems on the silhouette and on the stability of clusters."""
 
-from typing import Any
-
 import numpy as np
 
 from ...metrics import silhouette_samples
 from ...metrics.resampling import ABSENT, best_overlaps
-from ..checks import as_array
-from .problem import (
-    NAMES,
-    Block,
-    Problem,
-    expect_by_hand,
-    friendly,
-    group,
-    short,
-    table,
-)
+from .problem import NAMES, Block, Problem, by_hand, friendly, group, short, table
 
 
 def silhouette_problem(rng: np.random.Generator) -> Problem | None:
@@ -29,20 +17,16 @@ def silhouette_problem(rng: np.random.Generator) -> Problem | None:
     nearest, score = min(outside), silhouette_samples(x, labels)[i]
     if not friendly([inside, *outside]) or len({inside, *outside}) < 3 or not friendly(score, 20):
         return None
-
-    def judge(a: Any, b: Any, s: Any) -> None:
-        itself = {f"Leave {NAMES[i]} itself out of the mean.": inside * 2 / 3}
-        expect_by_hand(a, inside, "your a", itself)
-        to_others = distances[labels != labels[i]]
-        mistakes = {
-            "Take the nearest other cluster, not the farthest.": max(outside),
-            "Take a mean for each other cluster, then the smaller.": to_others.mean(),
-            "Take the mean distance to a cluster, not its nearest member.": to_others.min(),
-        }
-        expect_by_hand(b, nearest, "your b", mistakes)
-        mistakes = {"It is b − a, not a − b.": -score, "Divide by the larger.": nearest - inside}
-        expect_by_hand(s, score, "your s", mistakes)
-
+    a = by_hand(inside, "your a", {f"Leave {NAMES[i]} itself out of the mean.": inside * 2 / 3})
+    to_others = distances[labels != labels[i]]
+    mistakes = {
+        "Take the nearest other cluster, not the farthest.": max(outside),
+        "Take a mean for each other cluster, then the smaller.": to_others.mean(),
+        "Take the mean distance to a cluster, not its nearest member.": to_others.min(),
+    }
+    b = by_hand(nearest, "your b", mistakes)
+    mistakes = {"It is b − a, not a − b.": -score, "Divide by the larger.": nearest - inside}
+    s = by_hand(score, "your s", mistakes)
     question = (
         f"Six objects on a line are in the clusters {group(labels == 0)}, {group(labels == 1)} and "
         f"{group(labels == 2)}. Find a, b and the silhouette s of {NAMES[i]}."
@@ -59,9 +43,7 @@ def silhouette_problem(rng: np.random.Generator) -> Problem | None:
         f"**s** = (b − a) / max(a, b) = {short(nearest - inside)} / {short(max(inside, nearest))} "
         f"= {short(score)}.",
     ]
-    answer = {"a": inside, "b": nearest, "s": round(score, 2)}
-    form = "a=..., b=..., s=..."
-    return Problem("Silhouette", [question, table([x], "x", NAMES)], worked, answer, judge, form)
+    return Problem("Silhouette", [question, table([x], "x", NAMES)], worked, a=a, b=b, s=s)
 
 
 def stability_problem(rng: np.random.Generator) -> Problem | None:
@@ -74,18 +56,15 @@ def stability_problem(rng: np.random.Generator) -> Problem | None:
     if right.max() == 1 or right[0] == right[1]:
         return None
     old, new = [labels == j for j in (0, 1)], [sample == j for j in (0, 1)]
-
-    def judge(jaccard: Any) -> None:
-        for A, got, value in zip(old, as_array(jaccard, (2,)), right, strict=True):
-            with_absent = max(np.sum(A & B) / np.sum(A | B) for B in new)
-            of_own = max(np.sum(A & B) / np.sum(A & drawn) for B in new)
-            known = {
-                f"{NAMES[absent]} was not drawn, so it does not count.": with_absent,
-                "Divide by the number of objects that are in either cluster.": of_own,
-            }
-            what = f"your index for {group(A)}"
-            expect_by_hand(got, value, what, known)
-
+    with_absent = [max(np.sum(A & B) / np.sum(A | B) for B in new) for A in old]
+    of_own = [max(np.sum(A & B) / np.sum(A & drawn) for B in new) for A in old]
+    mistakes = {
+        f"{NAMES[absent]} was not drawn, so it does not count.": with_absent,
+        "Divide by the number of objects that are in either cluster.": of_own,
+    }
+    jaccard = by_hand(
+        right, [f"your index for {group(A)}" for A in old], mistakes, "[first, second]"
+    )
     worked: list[Block] = [f"Leave out {NAMES[absent]}. Divide those in both by those in either."]
     for A, value in zip([A & drawn for A in old], right, strict=True):
         shares = [f"{np.sum(A & B)}/{np.sum(A | B)} with {group(B)}" for B in new]
@@ -95,5 +74,4 @@ def stability_problem(rng: np.random.Generator) -> Problem | None:
         f"{NAMES[absent]} gives {group(new[0])} and {group(new[1])}. Find the Jaccard index of "
         "each original cluster with its best match, to two decimals."
     )
-    form = "jaccard=[first, second]"
-    return Problem("Stability", [question], worked, {"jaccard": right}, judge, form)
+    return Problem("Stability", [question], worked, jaccard=jaccard)
