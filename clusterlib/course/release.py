@@ -1,7 +1,5 @@
 """`clusterlib release`: from solutions/, what the students get."""
 
-import os
-from argparse import ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -25,13 +23,9 @@ from .setup_cell import add_setup
 from .workers import in_parallel
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("names", nargs="*", help="such as 01 or 01_introduction (default: all)")
-
-
-def run(arguments: Namespace) -> None:
+def run(names: list[str]) -> None:
     solutions = Path("solutions")
-    names = [find_assignment(solutions, start) for start in arguments.names]
+    names = [find_assignment(solutions, start) for start in names]
     assignments = [read_assignment(solutions, n) for n in names or assignment_names(solutions)]
     files = released(assignments)
     for assignment in assignments:
@@ -47,7 +41,7 @@ def run(arguments: Namespace) -> None:
 def released(assignments: Sequence[Assignment]) -> dict[str, dict[str, bytes]]:
     """By assignment, all that a student gets in its folder."""
     by_name = {assignment.name: assignment for assignment in assignments}
-    with in_parallel(_released_files, by_name, os.cpu_count() or 1) as finished:
+    with in_parallel(_released_files, by_name) as finished:
         return dict(sorted(finished))
 
 

@@ -11,13 +11,14 @@ from multiprocessing import active_children, parent_process
 from threading import Thread
 from typing import TypeVar
 
+CORES = os.cpu_count() or 1
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
 
 @contextmanager
 def in_parallel(
-    work: Callable[[Item], Outcome], items: Mapping[str, Item], jobs: int
+    work: Callable[[Item], Outcome], items: Mapping[str, Item], jobs: int = CORES
 ) -> Iterator[Iterator[tuple[str, Outcome]]]:
     """Each key with its outcome, as they come. Unlike a Pool, this notices a killed worker."""
     others = set(active_children())

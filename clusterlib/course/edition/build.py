@@ -1,6 +1,5 @@
 """`clusterlib build`: from course.toml, everything that students get."""
 
-import argparse
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -16,45 +15,31 @@ from .handout import handout
 ZIP = "course.zip"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "folder", nargs="?", type=Path, default=Path(), metavar="DIR", help="default: this folder"
-    )
-    extent = parser.add_mutually_exclusive_group()
-    extent.add_argument(
-        "--pdf", action="store_true", help="also print the lessons (needs Chromium)"
-    )
-    extent.add_argument(
-        "--no-site", action="store_true", help="run no lesson, and leave site/ as it is"
-    )
-
-
-def run(arguments: argparse.Namespace) -> None:
-    folder = arguments.folder
+def run(folder: Path, pdf: bool, no_site: bool) -> None:
     if not (folder / FILE).exists():
         raise ValueError(
             f"There is no {FILE} in {folder.resolve()}. Start with: clusterlib new DIR"
         )
     plan = read_plan(folder)
-    browser = find_browser() if arguments.pdf else None
+    browser = find_browser() if pdf else None
     course = students_files(plan)
     for name in plan.assignment_names():
         print(_summary(plan, name), flush=True)
     for_students = handout(plan.title, course)
     files = {f"handout/{name}": content for name, content in for_students.items()}
     files[ZIP] = zipped(for_students)
-    if not arguments.no_site:
+    if not no_site:
         pages = _site(plan, course, files[ZIP], browser)
         files |= {f"site/{name}": content for name, content in pages.items()}
 
-    rebuilt = ("handout/",) if arguments.no_site else ("handout/", "site/")
+    rebuilt = ("handout/",) if no_site else ("handout/", "site/")
     outdated = [name for name in made_in(folder) if name.startswith(rebuilt) and name not in files]
     write_into(folder, files, outdated)
     for parent in sorted({p for name in outdated for p in Path(name).parents}, reverse=True):
         if (folder / parent).is_dir() and not any((folder / parent).iterdir()):
             (folder / parent).rmdir()
     print(f"Hand out {folder / ZIP}. The same files are in {folder / 'handout'}.")
-    if not arguments.no_site:
+    if not no_site:
         print(f"Open {folder / 'site/index.html'}")
 
 

@@ -1,6 +1,5 @@
 """`clusterlib new`: a folder with a lecturer's own copy of the course, and its course.toml."""
 
-import argparse
 import json
 import re
 from datetime import date
@@ -44,26 +43,18 @@ You can cut, present and publish the lessons, and write and mark assignments of 
 To hand out and mark ours, get a clone and run: clusterlib new ANOTHER_DIR --from CLONE"""
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("folder", type=Path, metavar="DIR", help="a new or empty folder")
-    parser.add_argument("--short", action="store_true", help="choose the path of four lectures")
-    parser.add_argument(
-        "--from", dest="clone", type=Path, metavar="CLONE", help="default: the one you installed"
-    )
-
-
-def run(arguments: argparse.Namespace) -> None:
-    folder, source = arguments.folder, arguments.clone or _installed_clone() or shipped()
+def run(folder: Path, short: bool, clone: Path | None) -> None:
+    source = clone or _installed_clone() or shipped()
     if folder.exists() and any(not path.name.startswith(".") for path in folder.iterdir()):
         raise FileExistsError(f"{folder} is not empty. Name a new folder.")
-    if arguments.clone and not _is_clone(source):
+    if clone and not _is_clone(source):
         raise ValueError(f"{source} is no clone of clusterlib: it lacks solutions/ or notebooks/.")
     files: dict[str, bytes | str] = {
         f"{part}/{name}": content
         for part in ("notebooks", "solutions")
         for name, content in files_in(source / part).items()
     }
-    write_into(folder, files | {FILE: _settings(Plan(source), arguments.short)})
+    write_into(folder, files | {FILE: _settings(Plan(source), short)})
     if not _is_clone(source):
         print(NO_SOLUTIONS)
     print(f"Edit {folder / FILE}. Then, in that folder, run: clusterlib build")

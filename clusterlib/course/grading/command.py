@@ -1,17 +1,17 @@
 """`clusterlib grade SUBMISSIONS --out DIR`"""
 
 import os
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import Namespace
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from ...core.parameters import check_positive
 from ...files.writing import write_whole
 from ..assignment import Assignment, find_assignment
 from ..checks.marker import Marker
 from ..plan import read_plan
-from .downloads.layouts import LAYOUTS
 from .downloads.submissions import Submission, read_submissions
 from .marking.classroom import mark_class, marker_for
 from .marking.program import Program, prepare
@@ -38,25 +38,8 @@ LASTING = {
 }
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("submissions", type=Path, nargs="?", help="a platform's zip, a folder or a notebook")
-    add("--out", type=Path, required=True, metavar="DIR", help="where marks and feedback go")
-    add("--gradebook", type=Path, metavar="FILE", help="the platform's CSV file, to fill in")
-    add("--column", metavar="TITLE", help="of the gradebook, if it has several")
-    add("--solutions", action=BooleanOptionalAction, help="worked solutions in the feedback")
-    add("--changed", action="store_true", help="mark by tasks that changed since the handout")
-    add("--layout", choices=LAYOUTS, default="", help="(default: what the names show)")
-    add("--assignment", metavar="01", help="(default: the one that most students handed in)")
-    add("--course", type=Path, default=Path(), help="the folder with solutions/ (default: .)")
-    add("--seconds", type=float, help="per cell or task (default: 20)")
-    add("--megabytes", type=int, help="of memory (default: 2000)")
-    add("--jobs", type=int, default=os.cpu_count(), help="students at once (default: all cores)")
-    add("--decimal", choices=(".", ","), metavar=",", help="semicolons in the CSV")
-    add("--no-sandbox", action="store_true", help="run the students' code with all your rights")
-
-
-def run(arguments: Namespace) -> None:
+def run(**options: Any) -> None:
+    arguments = Namespace(**options)
     if os.name != "posix":
         raise ValueError("Grading needs Linux or macOS. On Windows, run it in WSL.")
     download = arguments.submissions

@@ -3,7 +3,6 @@
 import json
 import os
 import sys
-from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import Any
 
@@ -36,26 +35,19 @@ exec /opt/clusterlib/bin/python -m clusterlib.course.grading.gradescope /autogra
 """
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("assignment", help="such as 01")
-    add("--out", type=Path, required=True, metavar="FILE", help="such as autograder.zip")
-    add("--course", type=Path, default=Path(), help="the folder with solutions/ (default: .)")
-
-
-def run(arguments: Namespace) -> None:
-    name = find_assignment(arguments.course / "solutions", arguments.assignment)
-    solutions = read_plan(arguments.course).assignment(name)
+def run(assignment: str, out: Path, course: Path) -> None:
+    name = find_assignment(course / "solutions", assignment)
+    solutions = read_plan(course).assignment(name)
     Marker(solutions).verify()
     notebook = notebook_path(Path("solutions"), name)
-    whole = json.loads((arguments.course / notebook).read_bytes())
+    whole = json.loads((course / notebook).read_bytes())
     files: dict[str, bytes | str] = {"setup.sh": SETUP, "run_autograder": RUN}
     files |= {f"library/{path}": content for path, content in package().items()}
     files |= {f"solutions/{name}/{path}": file for path, file in files_in(solutions.folder).items()}
     files[notebook.as_posix()] = json.dumps(whole | {"cells": solutions.cells}, indent=1)
-    write_whole(arguments.out, zipped(files))
+    write_whole(out, zipped(files))
     points = sum(each.points for each in solutions.tasks if each.kind != "written")
-    print(f"Wrote {arguments.out}, for {points:g} autograder points. It holds the solutions.")
+    print(f"Wrote {out}, for {points:g} autograder points. It holds the solutions.")
 
 
 def autograde(root: Path) -> None:

@@ -1,6 +1,5 @@
 """`clusterlib practice`: different exam sheets, and their answer key."""
 
-import argparse
 from collections.abc import Iterator
 from pathlib import Path
 from secrets import randbelow
@@ -16,11 +15,10 @@ from ...viz.player.player import Player
 from ...viz.render.payload import pack
 from ..browser import find_browser, print_to_pdf
 from ..slides.pages import page, static
-from .kinds import KINDS, drawn_problem
+from .kinds import drawn_problem
 from .problem import Block, Problem
 
 MOST_SHEETS = 500
-USUAL_KINDS = ["distances", "average", "kmeans", "relocation", "silhouette", "laplacian"]
 STYLE = """
 section { break-before: page; } section:first-child { break-before: auto; }
 section > h2 { margin-top: 0; } section > h2 small { float: right; font-weight: normal; }
@@ -31,25 +29,17 @@ table { margin: 0.3em auto; } td, th { padding-block: 0.15em; }
 """
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("sheets", type=int, metavar="N", help="how many different sheets")
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
-    parser.add_argument("--kinds", nargs="+", choices=list(KINDS), default=USUAL_KINDS)
-    parser.add_argument("--seed", type=int, help="repeats a set (default: one nobody can guess)")
-    parser.add_argument("--pdf", action="store_true", help="also write PDFs (needs Chromium)")
-
-
-def run(arguments: argparse.Namespace) -> None:
-    if not 1 <= arguments.sheets <= MOST_SHEETS:
-        raise ValueError(f"Ask for 1 to {MOST_SHEETS} sheets, not {arguments.sheets}.")
-    seed = randbelow(10**12) if arguments.seed is None else arguments.seed
+def run(count: int, out: Path, kinds: list[str], seed: int | None, pdf: bool) -> None:
+    if not 1 <= count <= MOST_SHEETS:
+        raise ValueError(f"Ask for 1 to {MOST_SHEETS} sheets, not {count}.")
+    seed = randbelow(10**12) if seed is None else seed
     check_count("--seed", seed, least=0)
-    browser = find_browser() if arguments.pdf else None
-    for old in [*arguments.out.glob("sheets.*"), *arguments.out.glob("key.*")]:
+    browser = find_browser() if pdf else None
+    for old in [*out.glob("sheets.*"), *out.glob("key.*")]:
         raise ValueError(f"{old} exists, and may belong to an exam. Move it, or change --out.")
-    sources = {kind: _different(kind, seed) for kind in arguments.kinds}
-    numbers = tqdm(range(arguments.sheets), unit="sheet", delay=2)
-    sheets = [[next(sources[kind]) for kind in arguments.kinds] for _ in numbers]
+    sources = {kind: _different(kind, seed) for kind in kinds}
+    numbers = tqdm(range(count), unit="sheet", delay=2)
+    sheets = [[next(sources[kind]) for kind in kinds] for _ in numbers]
     files: dict[str, bytes | str] = {}
     # The seed gives the answers away, so only the key shows it.
     for name, note in {"sheets": "Name: " + "_" * 32, "key": f"Answers (seed {seed})"}.items():
@@ -59,8 +49,8 @@ def run(arguments: argparse.Namespace) -> None:
         files[f"{name}.html"] = html
         if browser:
             files[f"{name}.pdf"] = print_to_pdf(html, browser)
-    write_into(arguments.out, files)
-    print(*(arguments.out / name for name in files), sep="\n")
+    write_into(out, files)
+    print(*(out / name for name in files), sep="\n")
 
 
 def _different(kind: str, seed: int) -> Iterator[Problem]:

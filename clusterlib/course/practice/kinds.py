@@ -29,6 +29,7 @@ KINDS: dict[str, Callable[[np.random.Generator], Problem | None]] = {
     "gower": gower_problem,
     "stability": stability_problem,
 }
+USUAL_KINDS = ["distances", "average", "kmeans", "relocation", "silhouette", "laplacian"]
 
 
 def practice(kind: str | None = None, seed: int = 0) -> Problem:

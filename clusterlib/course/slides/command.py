@@ -1,6 +1,5 @@
 """`clusterlib slides`: runs notebooks and writes a folder that needs no kernel and no network."""
 
-import argparse
 from pathlib import Path
 
 from ...files.writing import made_in, write_into
@@ -11,21 +10,13 @@ from . import site
 from .pages import SIGNATURE
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "notebooks", nargs="*", type=Path, metavar="NOTEBOOK", help="default: all the lessons"
-    )
-    parser.add_argument("--out", type=Path, required=True, metavar="DIR", help="where to write")
-    parser.add_argument("--pdf", action="store_true", help="also write handouts (needs Chromium)")
-
-
-def run(arguments: argparse.Namespace) -> None:
-    notebooks, out = arguments.notebooks or lessons(), arguments.out
-    browser = find_browser() if arguments.pdf else None
+def run(notebooks: list[Path], out: Path, pdf: bool) -> None:
+    notebooks = notebooks or lessons()
+    browser = find_browser() if pdf else None
     handouts = [f"{path.stem}.pdf" for path in notebooks]
     pages = [f"{folder}{path.stem}.html" for path in notebooks for folder in ("", "read/")]
     # Said now, since running the notebooks takes minutes.
-    for name in ["index.html", *pages, *handouts * arguments.pdf]:
+    for name in ["index.html", *pages, *handouts * pdf]:
         if (out / name).exists() and name not in made_in(out) and not _is_signed(out / name):
             raise ValueError(
                 f"{out / name} was not written by clusterlib. Move it, or change --out."
