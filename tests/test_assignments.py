@@ -99,8 +99,8 @@ def test_kept_answers_with_their_pictures_and_on_fresh_inputs(name):
     own.verify()
     for kind, task, _, answer in own.kept.answers:
         mark = own.mark(own.tasks[task], Workspace({task: answer}), None)
-        assert (mark.points == own.tasks[task].points) == (kind == "right"), (task, mark)
-        assert mark.verdict.status != "unclear" and not mark.hidden_failure, (task, mark)
+        assert (mark.share == 1) == (kind == "right"), (task, mark)
+        assert mark.status != "unclear" and not mark.hidden_failure, (task, mark)
 
 
 @pytest.mark.slow
@@ -122,4 +122,4 @@ def test_a_released_notebook_keeps_its_points_without_files_beside_it(name, tmp_
             for task in re.findall(r'check\(\\"(\w+)', file.read_text("utf-8")):
                 assert variables["check"].verdict(task).status == status, task
                 mark = marker(name).mark(marker(name).tasks[task], Workspace(variables), None)
-                assert mark.verdict.status == status, task
+                assert mark.status == status, task

@@ -124,7 +124,7 @@ def test_marking_tries_inputs_that_the_student_has_not_seen():
     table = {"spread": lambda X: seen.get(X.tobytes() + bytes(X.shape), X[0]), "why": " Ships. "}
     answers, variant = Workspace(table | {"towns": {"count": 3}}), Variant("s1", "2027")
     marks = {name: marker.mark(task, answers, variant) for name, task in marker.tasks.items()}
-    assert [mark.points for mark in marks.values()] == [0, 1.5, 0]
+    assert [mark.share for mark in marks.values()] == [0, 0.5, 0]
     assert marks["spread"].hidden_failure and marks["why"].text == "Ships."
     assert marker.worked("why", None) == "Because of the harbour."
 
@@ -143,7 +143,7 @@ def test_a_rare_bug_that_was_told_right_keeps_its_points_and_is_shown_to_the_lec
     assert marker.visible.verdict("spread", Workspace({"spread": spread}), None).status == "right"
     is_marking = True
     mark = marker.mark(marker.tasks["spread"], Workspace({"spread": spread}), None)
-    assert (mark.verdict.status, mark.points) == ("right", 2) and "Not yet" in mark.hidden_failure
+    assert (mark.status, mark.share) == ("right", 1) and "Not yet" in mark.hidden_failure
 
 
 def test_chosen_tasks_are_renumbered_with_their_points_and_year():

@@ -106,6 +106,12 @@ def test_numbers_keep_their_values(read, text, expected):
         ("a;b\n1.250;3\n2.500;4", 'decimal=","', {"decimal": ","}, [[1250, 3], [2500, 4]]),
         ("a;b\n1,250;3.5\n2,500;4", 'decimal=","', {"decimal": ","}, [[1.25, 3.5], [2.5, 4]]),
         ("a\tb\n1.250\t3\n950\t4", 'decimal=","', {"decimal": ","}, [[1250, 3], [950, 4]]),
+        (
+            'a,b\n14.622,\n3.125,"12,5"',
+            "thousands",
+            {"decimal": "."},
+            [[14.622, NAN], [3.125, 12.5]],
+        ),
         ("0,125\n2,250", 'decimal=","', {"decimal": ","}, [[0.125], [2.25]]),
         ("1,2\n3,4", 'sep=","', {"sep": ","}, [[1, 2], [3, 4]]),
         ("land,2019,2020\nNL,1,5\nBE,7,2", "header=True", {"header": True}, [[1, 5], [7, 2]]),

@@ -65,17 +65,16 @@ class Assignment:
     def points(self) -> float:
         return sum(task.points for task in self.tasks)
 
+    def code(self) -> dict[int, str]:
+        return {i: source(cell) for i, cell in enumerate(self.cells) if cell["cell_type"] == "code"}
+
     def given_code(self) -> dict[int, str]:
         """The code that the student does not touch, but for the checks, by position."""
         taken = {task.position + step for task in self.tasks for step in (0, 1)}
-        code = {i: source(cell) for i, cell in enumerate(self.cells) if cell["cell_type"] == "code"}
-        return {i: text for i, text in code.items() if i not in taken and not TYPED_ID.match(text)}
+        return {i: c for i, c in self.code().items() if i not in taken and not TYPED_ID.match(c)}
 
     def answer(self, task: Task) -> str:
         return source(self.cells[task.position])
-
-    def check(self, task: Task) -> str:
-        return source(self.cells[task.position + 1])
 
     def question(self, task: Task) -> str:
         cells = self.cells[task.start : task.position]
@@ -206,7 +205,11 @@ def _task(name: str, cells: list[Cell], start: int, position: int) -> Task:
 
 def _heading(task: Task, number: int, points: float) -> str:
     title = re.sub(r"^\d+\. ", f"{number}. ", task.title).replace("\\", r"\\")
-    return f"## {title} ({points:g} point{'' if points == 1 else 's'})"
+    return f"## {title} ({counted(points, 'point')})"
+
+
+def counted(number: float, thing: str) -> str:
+    return f"{number:g} {thing}{'s' * (number != 1)}"
 
 
 def _edited(cell: Cell, pattern: re.Pattern[str], replacement: str) -> Cell:

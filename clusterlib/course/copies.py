@@ -28,8 +28,7 @@ def copy_course(source: Path, folder: Path, update: Path | None = None) -> list[
     updates = unzipped(kept) if kept.exists() else {}
     if update:
         updates = _overlaid(updates, _course_files_in(update))
-        folder.mkdir(parents=True, exist_ok=True)
-        write_whole(kept, zipped(updates))
+        write_whole(kept, zipped(updates), parents=True)
     return _renew(_overlaid(files, updates), folder) if files or updates else []
 
 
@@ -61,14 +60,12 @@ def _edited_by_hand(cell: Cell) -> list[object]:
 
 def _renew(files: Mapping[str, bytes], folder: Path) -> list[str]:
     record, behind = _read_record(folder), []
-    folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         copy, newest = folder / name, _digest(name, content)
         present = _digest(name, copy.read_bytes()) if copy.exists() else None
         if present in (None, newest, record.get(name)):
             if present != newest:
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                write_whole(copy, content)
+                write_whole(copy, content, parents=True)
             record[name] = newest
         elif record.get(name) != newest:
             behind.append(name)

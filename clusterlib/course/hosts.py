@@ -11,12 +11,14 @@ GITHUB = re.compile(r"https://github\.com/([\w.-]+/([\w.-]+?))(?:\.git)?(?:/tree
 def pip_source(plan: Plan) -> str:
     if found := GITHUB.fullmatch(plan.address):
         return f"https://github.com/{found[1]}/archive/{found[3] or 'main'}.zip"
-    return plan.address if _is_file(plan.address) or not plan.address else f"git+{plan.address}"
+    return (
+        plan.address if plan.address.endswith(".zip") or not plan.address else f"git+{plan.address}"
+    )
 
 
 def launch_links(plan: Plan, notebook: str) -> dict[str, str]:
     """By host. They all need a git repository, and Colab one on GitHub."""
-    if not plan.address or _is_file(plan.address):
+    if not plan.address or plan.address.endswith(".zip"):
         return {}
     links, opened = {}, urlencode({"labpath": notebook})
     if found := GITHUB.fullmatch(plan.address):
@@ -33,7 +35,3 @@ def launch_links(plan: Plan, notebook: str) -> dict[str, str]:
         query = urlencode(pull | {"urlpath": f"lab/tree/{folder}/{notebook}"})
         links["JupyterHub"] = f"{plan.hub.rstrip('/')}/hub/user-redirect/git-pull?{query}"
     return links
-
-
-def _is_file(address: str) -> bool:
-    return address.endswith(".zip")

@@ -1,7 +1,6 @@
 """Finds the lessons and exercises that came with clusterlib."""
 
 import re
-import shutil
 from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
@@ -26,11 +25,11 @@ def is_checkout(folder: Path) -> bool:
     return (folder / WELCOME).is_file() and (folder / "clusterlib/__init__.py").is_file()
 
 
-def files_in(folder: Path) -> dict[str, bytes]:
-    """Everything below a folder by its path there, without hidden files and caches."""
+def files_in(folder: Path, prefix: str = "") -> dict[str, bytes]:
+    """Everything below a folder by `prefix` and its path there, without hidden files and caches."""
     paths = (path.relative_to(folder) for path in sorted(folder.rglob("*")) if path.is_file())
     return {
-        path.as_posix(): (folder / path).read_bytes()
+        prefix + path.as_posix(): (folder / path).read_bytes()
         for path in paths
         if not any(part.startswith((".", "__pycache__")) for part in path.parts)
     }
@@ -50,18 +49,13 @@ def files_named_in(text: str, files: Mapping[str, bytes]) -> dict[str, bytes]:
     return {name: files[name] for name in files if is_needed(PurePosixPath(name))}
 
 
-def course_files(source: Path) -> dict[str, bytes]:
-    return {
-        f"{part}/{name}": content
-        for part in ("notebooks", "exercises")
-        for name, content in files_in(source / part).items()
-    }
+def course_files(source: Path, work: str = "exercises") -> dict[str, bytes]:
+    return files_in(source / "notebooks", "notebooks/") | files_in(source / work, f"{work}/")
 
 
 def fetch_files(assignment: str) -> None:
     """Put an assignment's checks and data beside a notebook that was opened without them."""
-    folder = shipped() / "exercises" / assignment
-    for name in files_in(folder):
+    for name, content in files_in(shipped() / "exercises" / assignment).items():
         if not name.endswith(".ipynb") and not Path(name).exists():
             Path(name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(folder / name, name)
+            Path(name).write_bytes(content)

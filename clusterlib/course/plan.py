@@ -2,11 +2,12 @@
 
 import re
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from .assignment import Assignment, Task, notebook_path, read_assignment
+from .assignment import Assignment, notebook_path, read_assignment
 from .materials import lessons
 from .sections import outline, read_cells, split_at_sections
 
@@ -28,9 +29,7 @@ class Plan:
     def lesson_names(self) -> list[str]:
         if self.lessons is None:
             return [path.stem for path in lessons(self.folder / "notebooks")]
-        for name in self.lessons:
-            if not self.lesson_path(name).exists():
-                raise ValueError(f"{FILE} names {name}, but notebooks/{name}.ipynb is missing.")
+        self._check_present(map(self.lesson_path, self.lessons))
         return list(self.lessons)
 
     def lesson_path(self, name: str) -> Path:
@@ -51,11 +50,7 @@ class Plan:
 
     def assignment_names(self) -> list[str]:
         """Those under [tasks], unless their lesson is left out."""
-        for name in self.tasks:
-            if not notebook_path(self.folder / "solutions", name).exists():
-                raise ValueError(
-                    f"{FILE} names {name}, but solutions/{name}/{name}.ipynb is missing."
-                )
+        self._check_present(notebook_path(self.folder / "solutions", name) for name in self.tasks)
         taught = self.lesson_names()
         return [
             name for name in self.tasks if name in taught or not self.lesson_path(name).exists()
@@ -69,32 +64,34 @@ class Plan:
         known = [task.name for task in whole.tasks]
         if unknown := [task for task in points if task not in known]:
             raise ValueError(f"{FILE}: {name} has no task {unknown[0]}. It has {', '.join(known)}.")
-        tasks = [
-            task.name
-            for task in whole.tasks
-            if self.is_listed(name, task) and not self.lacks(name, task)
-        ]
-        return whole.chosen(tasks, points, self.year)
+        return whole.chosen(set(known) - set(self.left_out(name)), points, self.year)
 
-    def lacks(self, lesson: str, task: Task) -> list[str]:
-        """The sections that a task needs, and that the course does not teach."""
-        if self.lessons is None or not self.lesson_path(lesson).exists():
-            return []
-        known, taught = self.all_sections(lesson), self.sections(lesson)
-        if unknown := [title for title in task.needs if title not in known]:
-            raise ValueError(
-                f"The task {task.name} needs the section {unknown[0]!r}, but {lesson} has only "
-                f"{known}. Correct its `needs` line in solutions/, or take it out of {FILE}."
-            )
-        return [title for title in task.needs if title not in taught]
-
-    def is_listed(self, assignment: str, task: Task) -> bool:
-        listed = self.tasks.get(assignment, "all")
-        return listed == "all" or task.name in listed
+    def left_out(self, name: str) -> dict[str, str]:
+        """The tasks of an assignment that the course does without, and why."""
+        reasons, listed = {}, self.tasks.get(name, "all")
+        may_be_cut = self.lessons is not None and self.lesson_path(name).exists()
+        known, taught = (self.all_sections(name), self.sections(name)) if may_be_cut else ([], [])
+        for task in read_assignment(self.folder / "solutions", name).tasks:
+            lacking = [title for title in task.needs if may_be_cut and title not in taught]
+            if listed != "all" and task.name not in listed:
+                reasons[task.name] = f"is not in {FILE}"
+            elif unknown := [title for title in lacking if title not in known]:
+                raise ValueError(
+                    f"The task {task.name} needs the section {unknown[0]!r}, but {name} has only "
+                    f"{known}. Correct its `needs` line in solutions/, or take it out of {FILE}."
+                )
+            elif lacking:
+                reasons[task.name] = f"needs the section “{lacking[0]}”"
+        return reasons
 
     def skipped(self, lesson: str) -> list[str]:
         taught = self.sections(lesson)
         return [title for title in self.all_sections(lesson) if title not in taught]
+
+    def _check_present(self, notebooks: Iterable[Path]) -> None:
+        for path in notebooks:
+            if not path.exists():
+                raise ValueError(f"{FILE} names {path.stem}, but {path} is missing.")
 
 
 def read_plan(folder: Path) -> Plan:

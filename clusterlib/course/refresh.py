@@ -9,7 +9,7 @@ from pathlib import Path
 import nbformat
 
 from ..files.writing import write_whole
-from .running import METADATA, read_notebook, run_cells
+from .running import METADATA, read_notebook, run_notebook
 from .setup_cell import add_setup
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -18,7 +18,7 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 def refresh(path: Path) -> None:
     notebook = read_notebook(path)
     add_setup(notebook)
-    run_cells(notebook, path)
+    run_notebook(path, notebook=notebook)
     notebook.metadata = nbformat.from_dict(METADATA)
     for cell in notebook.cells:
         cell.metadata.setdefault("slideshow", {"slide_type": ""})

@@ -7,15 +7,7 @@ from typing import Any
 import nbformat
 
 from ..files.writing import made_in, write_into, write_whole
-from .assignment import (
-    STUDENT_ID,
-    TYPED_ID,
-    Assignment,
-    assignment_names,
-    find_assignment,
-    notebook_path,
-    read_assignment,
-)
+from .assignment import STUDENT_ID, Assignment, assignment_names, find_assignment, read_assignment
 from .checks.marker import Marker
 from .running import METADATA
 from .sections import source
@@ -32,7 +24,7 @@ def run(names: list[str]) -> None:
         folder = Path("exercises", assignment.name)
         write_into(folder, files[assignment.name], outdated=made_in(folder))
         # With its cells' roles marked, the solutions' notebook is also an nbgrader source.
-        path, marked = notebook_path(solutions, assignment.name), notebook_text(assignment)
+        path, marked = assignment.folder / f"{assignment.name}.ipynb", notebook_text(assignment)
         if path.read_text("utf-8") != marked:
             write_whole(path, marked)
         print(f"{folder}: {len(assignment.tasks)} tasks, {assignment.points:g} points")
@@ -56,15 +48,11 @@ def notebook_text(assignment: Assignment, is_handout: bool = False) -> str:
     """Without outputs, and with each cell's role in the form that nbgrader reads."""
     cells = []
     for cell, role in zip(assignment.cells, _roles(assignment), strict=True):
-        metadata: dict[str, Any] = cell["metadata"] | {"nbgrader": role}
-        if is_handout:
-            metadata = {"nbgrader": role, "deletable": False, "editable": role["solution"]}
-        cleared: dict[str, Any] = (
-            {"outputs": [], "execution_count": None} if cell["cell_type"] == "code" else {}
-        )
-        cells.append(
-            cell | cleared | {"source": source(cell), "id": role["grade_id"], "metadata": metadata}
-        )
+        locks = {"deletable": False, "editable": role["solution"]}
+        metadata = (locks if is_handout else cell["metadata"]) | {"nbgrader": role}
+        cells.append(cell | {"source": source(cell), "id": role["grade_id"], "metadata": metadata})
+        if cell["cell_type"] == "code":
+            cells[-1] |= {"outputs": [], "execution_count": None}
     metadata = METADATA | {"clusterlib": {"assignment": assignment.name}}
     notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
     node = nbformat.from_dict(notebook)
@@ -76,12 +64,9 @@ def notebook_text(assignment: Assignment, is_handout: bool = False) -> str:
 def _roles(assignment: Assignment) -> list[dict[str, Any]]:
     given = {"grade": False, "solution": False, "locked": True, "task": False, "schema_version": 3}
     answer = given | {"solution": True, "locked": False}
-    roles: list[dict[str, Any]] = [
-        answer | {"grade_id": STUDENT_ID}
-        if TYPED_ID.match(source(cell))
-        else given | {"grade_id": f"given-{i}"}
-        for i, cell in enumerate(assignment.cells)
-    ]
+    roles: list[dict] = [given | {"grade_id": f"given-{i}"} for i in range(len(assignment.cells))]
+    for position in assignment.code().keys() - assignment.given_code():  # the id, or a task's
+        roles[position] = answer | {"grade_id": STUDENT_ID}
     for task in assignment.tasks:
         roles[task.position] = answer | {"grade_id": task.name}
         roles[task.position + 1] = given | {"grade_id": f"check-{task.name}"}

@@ -28,15 +28,12 @@ def read_notebook(path: Path) -> NotebookNode:
     return notebook
 
 
-def run_notebook(path: Path, environment: Mapping[str, str] | None = None) -> NotebookNode:
-    """The notebook with fresh outputs. The file is not changed; a failing cell is named."""
-    return run_cells(read_notebook(path), path, environment)
-
-
-def run_cells(
-    notebook: NotebookNode, path: Path, environment: Mapping[str, str] | None = None
+def run_notebook(
+    path: Path, environment: Mapping[str, str] = {}, notebook: NotebookNode | None = None
 ) -> NotebookNode:
-    settings = {**os.environ, "TQDM_DISABLE": "1", **(environment or {})}  # no bars in outputs
+    """With fresh outputs, by default as it is stored. The file stays; a failing cell is named."""
+    notebook = notebook or read_notebook(path)
+    settings = {**os.environ, "TQDM_DISABLE": "1", **environment}  # no bars in outputs
     started: list[int] = []
     client = NotebookClient(
         notebook,

@@ -9,11 +9,12 @@ from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
 from multiprocessing import active_children, parent_process
 from threading import Thread
-from typing import TypeVar
+from typing import Any, TypeVar
 
 CORES = os.cpu_count() or 1
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+_work: Callable  # a worker gets it once, and so keeps what it has worked out
 
 
 @contextmanager
@@ -22,9 +23,9 @@ def in_parallel(
 ) -> Iterator[Iterator[tuple[str, Outcome]]]:
     """Each key with its outcome, as they come. Unlike a Pool, this notices a killed worker."""
     others = set(active_children())
-    with ProcessPoolExecutor(min(jobs, len(items)) or 1, initializer=_prepare_worker) as pool:
+    with ProcessPoolExecutor(min(jobs, len(items)) or 1, None, _prepare_worker, (work,)) as pool:
         try:
-            futures = {pool.submit(_stoppable, work, item): key for key, item in items.items()}
+            futures = {pool.submit(_stoppable, item): key for key, item in items.items()}
             yield ((futures[future], future.result()) for future in as_completed(futures))
         except BrokenProcessPool:
             raise OSError(
@@ -36,12 +37,12 @@ def in_parallel(
                 worker.terminate()  # or else the pool would finish all the work first
 
 
-def _stoppable(work: Callable[[Item], Outcome], item: Item) -> Outcome:
+def _stoppable(item: object) -> Any:
     # Only while there is a student's process to stop. An idle worker waits for a lock, where it
     # can miss a handler in Python and never end.
     signal.signal(signal.SIGTERM, _unwind)
     try:
-        return work(item)
+        return _work(item)
     except SystemExit:
         os._exit(1)  # the pool would report it as an error, and take the next item
     finally:
@@ -53,8 +54,10 @@ def _unwind(*_: object) -> None:
     sys.exit()
 
 
-def _prepare_worker() -> None:
+def _prepare_worker(work: Callable) -> None:
     """Ctrl+C is left to the main process, which then ends its workers in good order."""
+    global _work
+    _work = work
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     Thread(target=_end_with_parent, daemon=True).start()

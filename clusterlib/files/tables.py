@@ -194,7 +194,8 @@ def _decimal_marks(columns: Columns, sep: str | None) -> dict[Hashable, str]:
     """For each column, the mark that settles cells such as 1,250, if the file shows it."""
     in_file, marks = marks_shown(columns.values()), dict.fromkeys(columns, ".")
     foreign = "." if sep == ";" else ","  # one mistyped 12,5 must not make 14.622 thousands
-    is_usual = any(c.mostly(lambda form: decimal_marks(form) == foreign) for c in columns.values())
+    several = [column for column in columns.values() if sum(map(bool, column.forms)) > 1]
+    is_usual = any(c.mostly(lambda form: decimal_marks(form) == foreign) for c in several)
     for name, column in columns.items():
         own, two_faced = column.certain_marks, "".join(column.two_faced)
         if not (two_faced or own == {","}):

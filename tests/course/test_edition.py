@@ -12,7 +12,7 @@ from nbconvert.filters import markdown2html
 from nbformat import v4
 
 from clusterlib.course.archives import unzipped
-from clusterlib.course.assignment import assignment_names, read_assignment
+from clusterlib.course.assignment import assignment_names
 from clusterlib.course.cli import main
 from clusterlib.course.edition import new
 from clusterlib.course.hosts import launch_links, pip_source
@@ -193,8 +193,7 @@ def test_new_lists_every_lesson_and_task_and_spares_a_full_folder(tmp_path, caps
     assert list(settings["tasks"]) == assignment_names(ROOT / "solutions")
     plan = read_plan(tmp_path)
     for name in settings["tasks"]:  # so each section that a task needs exists
-        whole = read_assignment(ROOT / "solutions", name).tasks
-        assert {task.name: plan.lacks(name, task) for task in whole} == {t.name: [] for t in whole}
+        assert plan.left_out(name) == {}
     assert main(["new", str(tmp_path), "--short"]) == 1
     assert "not empty" in capsys.readouterr().err
 

@@ -37,7 +37,7 @@ def shared_results(tmp_path_factory):
 @pytest.fixture
 def lecturer(course, shared_results, tmp_path, monkeypatch, capsys):
     """Grades downloads into one folder. A notebook that another test has run is not run again."""
-    monkeypatch.setattr("clusterlib.course.grading.command.results_in", lambda _: shared_results)
+    monkeypatch.setattr("clusterlib.course.grading.command.ResultStore", lambda _: shared_results)
     monkeypatch.setattr(
         "clusterlib.course.grading.marking.classroom.try_solutions", lambda *_: None
     )

@@ -1,8 +1,13 @@
 """Shared ids and shared code are flagged, and change no mark."""
 
 from clusterlib.course.assignment import Variant
+from clusterlib.course.grading.downloads.layouts import Owner
+from clusterlib.course.grading.downloads.submissions import Submission
+from clusterlib.course.grading.marking.program import Program
 from clusterlib.course.grading.marking.results import Result, TaskResult
-from clusterlib.course.grading.reports.flags import class_flags
+from clusterlib.course.grading.records.class_register import Student
+from clusterlib.course.grading.records.scorecard import Scorecard
+from clusterlib.course.grading.reports.flags import flag_class
 from clusterlib.course.grading.reports.similarity import lookalikes
 
 from .lecturer import moodle
@@ -79,7 +84,12 @@ def test_the_id_of_someone_who_handed_in_nothing_is_flagged(lecturer):
 
 
 def test_a_function_that_keeps_its_points_but_fails_a_fresh_input_is_flagged(marker):
-    tasks = {"spread": TaskResult("right", 3, 3, hidden_failure="✗ Not yet.")}
-    results = {"ann": Result(tasks), "bo": Result({"spread": TaskResult("right", 3, 3)})}
-    flags = class_flags([], {}, results, marker.assignment.chosen([]), None)
-    assert flags == {"ann": ["spread keeps its points, but fails on a fresh input."]}
+    handout, cards = marker.assignment.chosen([]), []
+    for name, failure in {"ann": "✗ Not yet.", "bo": ""}.items():
+        result = Result({"spread": TaskResult("right", 3, 3, hidden_failure=failure)})
+        cards.append(
+            Scorecard(Student(Submission(Owner("plain", name))), Program(), result, handout)
+        )
+    flag_class(cards, handout, None)
+    assert cards[0].flags == ["spread keeps its points, but fails on a fresh input."]
+    assert cards[1].flags == []

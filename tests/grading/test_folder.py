@@ -319,7 +319,7 @@ def test_a_page_of_version_0_1_0_that_was_edited_is_the_one_to_hand_out(tmp_path
 def test_a_damaged_stored_result_is_not_used(tmp_path):
     store = ResultStore(tmp_path)
     store.save("whole", Result(review=["kept"]))
-    (tmp_path / "cut.json").write_text("{")
+    (store.folder / "cut.json").write_text("{")
     assert store.load("whole").review == ["kept"] and store.load("cut") is None
 
 

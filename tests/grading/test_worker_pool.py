@@ -1,6 +1,7 @@
 """However a run ends, it does end, and its workers with it."""
 
 import os
+import pickle
 import signal
 import time
 from multiprocessing import active_children
@@ -40,3 +41,7 @@ def test_an_interruption_stops_the_work_in_hand_and_starts_no_more(tmp_path):
             time.sleep(0.01)
         raise KeyboardInterrupt
     assert first.read_text() == "cleared up" and not second.exists()
+
+
+def test_a_worker_that_does_not_inherit_the_marker_can_make_its_own(marker):
+    assert pickle.loads(pickle.dumps(marker)).files() == marker.files()

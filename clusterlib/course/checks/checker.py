@@ -81,12 +81,8 @@ class Checker:
         name, here = self.assignment, self._here
         if here.parts[-2:] == ("solutions", name):  # its author need not release it first
             return Marker(read_assignment(here.parent, name)).visible
-        for folder in (
-            here,
-            here / name,
-            here / "exercises" / name,
-            shipped() / "exercises" / name,
-        ):
+        released = Path("exercises", name)
+        for folder in (here, here / name, here / released, shipped() / released):
             keys = json.loads((folder / KEYS).read_bytes()) if (folder / KEYS).exists() else {}
             if keys.get("assignment") == name:
                 return Suite(read_checks(folder), keys["tasks"])

@@ -78,15 +78,21 @@ class Draw:
         return np.diff([0, *cuts, total]) / total
 
 
+def accepted(draw: Callable[[Any], T | None], chance: object) -> T:
+    """Draws until it gets something other than None."""
+    for _ in range(MOST_DRAWS):
+        if (found := draw(chance)) is not None:
+            return found
+    raise ValueError(f"{draw.__name__} found no numbers that it accepts.")
+
+
 @lru_cache(maxsize=256)
 def cases(inputs: Inputs, seed: int, count: int = CASES, largest: float = 1) -> list[Arguments]:
     rng = np.random.RandomState(seed)  # unlike a Generator's, its stream never changes
     found = []
     for i, size in enumerate(largest * np.linspace(0, 1.5, count).clip(max=1)):
         draw = Draw(rng, size, "whole" if i < len(STYLES) else STYLES[i % len(STYLES)])
-        drawn = (inputs(draw) for _ in range(MOST_DRAWS))
-        arguments = next((each for each in drawn if each is not None), None)
-        if not isinstance(arguments, tuple):
+        if not isinstance(arguments := accepted(inputs, draw), tuple):
             raise ValueError(f"{inputs.__name__} should return a tuple of arguments, as in (X,).")
         found.append(arguments)
     return sorted(found, key=length)

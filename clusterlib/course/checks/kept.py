@@ -1,6 +1,6 @@
 """Kept answers. They never reach a student, but the hints that go with them do."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar
@@ -45,16 +45,14 @@ class Kept:
         """Marks a function from a student's numbers to {part: {hint: the value that gets it}}."""
         return partial(self.known_slips.__setitem__, task)
 
-    def why(self, task: str) -> str:
-        return self.explanations.get(task, ("", {}))[0]
-
-    def hints(self, task: str, answer: Any, numbers: tuple) -> Iterator[tuple[Any, str]]:
-        """What triggers each hint, and the hint."""
-        _, hints = self.explanations.get(task, ("", {}))
-        yield from (hints(answer) if callable(hints) else hints).items()
+    def explanation(self, task: str, answer: Any, numbers: tuple) -> tuple[str, list[tuple]]:
+        """Why the answer is right; and each hint, after what triggers it."""
+        why, hints = self.explanations.get(task, ("", {}))
+        found = list((hints(answer) if callable(hints) else hints).items())
         if task in self.known_slips:
             for part, slips in self.known_slips[task](*numbers).items():
-                yield from (((part, value), hint) for hint, value in slips.items())
+                found += [((part, value), hint) for hint, value in slips.items()]
+        return why, found
 
     def of(self, task: str, kind: str) -> list[KeptAnswer]:
         return [each for each in self.answers if (each.task, each.kind) == (task, kind)]

@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..assignment import Variant
-from .inputs import MOST_DRAWS, Arguments, Inputs
-from .questions import Question
+from .inputs import Arguments, Inputs, accepted
+from .questions import WHOLE, Question
 
 Numbers: TypeAlias = Callable[[np.random.Generator], Arguments | None]  # None: draw again
 
@@ -25,11 +25,6 @@ class Coding:
     ban: Sequence[str]
     remark: str
     passed: set[int] = field(default_factory=set)  # most of a class gives the same results
-
-
-@dataclass(frozen=True)
-class Construction:
-    judge: Callable[[Any], str | None]
 
 
 @dataclass(frozen=True)
@@ -56,7 +51,7 @@ class OwnNumbers:
         return self.question(*self.numbers(name, variant))
 
 
-Check: TypeAlias = Coding | Construction | OwnNumbers
+Check: TypeAlias = Coding | Question | OwnNumbers
 
 
 def coding(
@@ -74,9 +69,9 @@ def coding(
     return lambda inputs: Coding(inputs, judge, tolerance, allow, ban, remark)
 
 
-def construction(judge: Callable[[Any], str | None]) -> Construction:
+def construction(judge: Callable[[Any], str | None]) -> Question:
     """Marks the check of a value that has many right answers. It may return a remark."""
-    return Construction(judge)
+    return Question("", {WHOLE: judge})
 
 
 def own_numbers(
@@ -91,11 +86,7 @@ def own_numbers(
 
 @lru_cache(maxsize=1024)
 def _drawn(draw: Numbers, seed: int) -> Arguments:
-    rng = np.random.default_rng(seed)
-    for _ in range(MOST_DRAWS):
-        if (numbers := draw(rng)) is not None:
-            return numbers
-    raise ValueError(f"{draw.__name__} found no numbers that it accepts.")
+    return accepted(draw, np.random.default_rng(seed))
 
 
 def seed_from(*words: str) -> int:

@@ -2,24 +2,14 @@
 
 import ast
 import json
-from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache, cached_property
 from textwrap import dedent
 from typing import cast
 
 import numpy as np
 
-from ..assignment import (
-    CHECKS,
-    KEPT,
-    KEYS,
-    SOLUTION,
-    Assignment,
-    Task,
-    Variant,
-    without_solutions,
-)
+from ..assignment import CHECKS, KEPT, KEYS, SOLUTION, Assignment, Task, Variant, without_solutions
 from .inputs import CASES, shown
 from .kept import Kept
 from .kinds import Coding, OwnNumbers, defined_in, seed_from
@@ -27,22 +17,14 @@ from .plain import is_blank, packed
 from .sealed import Sealed, fingerprint, seal_key
 from .solutions import Solutions, inside
 from .suite import Key, Suite, read_checks, written_text
-from .trial import Record, Trial, signature, value_of
-from .verdict import Verdict, Wrong
+from .trial import Record, Trial, signature
+from .verdict import Verdict
 from .workspace import Answers, Reply, Workspace
 
 FRESH_FAILURE = "It passes the check in the notebook, but not on further inputs of the same kind."
 # A function fitted to the visible inputs fails most others. One that was honestly told "Right"
 # can have only a rare bug, and keeps its points.
 FRESH_CASES, MOST_FORGIVEN = 24, 6
-
-
-@dataclass(frozen=True)
-class Mark:
-    verdict: Verdict
-    points: float = 0
-    hidden_failure: str = ""  # it passed the visible inputs, and this is how it failed the others
-    text: str = ""  # a written answer
 
 
 class Marker:
@@ -54,6 +36,10 @@ class Marker:
             self.kept: Kept = defined_in(assignment.folder / KEPT).get("kept", Kept())
         self.solutions = Solutions(assignment, self.checks)
         self._sealed, self._record = cache(self._seal), cache(self._solve)
+
+    def __reduce__(self) -> tuple:
+        """The checks cannot be pickled, so a worker that did not inherit them reads them anew."""
+        return Marker, (self.assignment,)
 
     @cached_property
     def visible(self) -> Suite:
@@ -81,7 +67,7 @@ class Marker:
                     answer, _ = self.solutions.with_numbers(task, check.numbers(name, variant))
                     answers[variant] = {name: answer}
             for case, variables in answers.items():
-                verdict = self.mark(task, Workspace(variables), case).verdict
+                verdict = self.mark(task, Workspace(variables), case)
                 if task.kind != "written" and verdict.status != "right":
                     raise self._refusal(f"your own solution to {name} fails: {verdict!r}")
 
@@ -99,27 +85,23 @@ class Marker:
         lines = [f"{part}: {shown(_rounded(value))}" for part, value in parts]
         return "\n".join([printed or code, "", *lines])
 
-    def mark(self, task: Task, answers: Answers, variant: Variant | None) -> Mark:
-        name = task.name
-        verdict = self.visible.verdict(name, answers, variant)
-        if verdict.status == "written":
-            with suppress(Wrong):
-                return Mark(verdict, text=written_text(value_of(answers.look(name))))
-        points = round(verdict.share * task.points, 2)
+    def mark(self, task: Task, answers: Answers, variant: Variant | None) -> Verdict:
+        verdict = self.visible.verdict(task.name, answers, variant)
         if verdict.status == "right" and task.kind == "coding":
             # Only the solution's text gives this seed away.
-            trial = self.trial(name, answers, seed_from(self.assignment.answer(task)))
+            trial = self.trial(task.name, answers, seed_from(self.assignment.answer(task)))
             if (fresh := trial.verdict()).status != "right":
                 if sum(1 for _ in trial.failures()) > MOST_FORGIVEN:
-                    verdict, points = replace(fresh, message=f"{FRESH_FAILURE} {fresh.message}"), 0
-                return Mark(verdict, points, hidden_failure=repr(fresh))
-        return Mark(verdict, points)
+                    verdict = replace(fresh, message=f"{FRESH_FAILURE} {fresh.message}")
+                return replace(verdict, hidden_failure=repr(fresh))
+        return verdict
 
     def trial(self, name: str, answers: Answers, seed: int, n_cases: int = FRESH_CASES) -> Trial:
         """Of a function on other inputs than the visible ones."""
-        return Trial(
-            name, cast(Coding, self.checks[name]), answers, self._record(name, seed, n_cases)
-        )
+        return self._trial(name, answers, self._record(name, seed, n_cases))
+
+    def _trial(self, name: str, answers: Answers, record: Record) -> Trial:
+        return Trial(name, cast(Coding, self.checks[name]), answers, record)
 
     def _key(self, task: Task) -> Key:
         name, check = task.name, self.checks.get(task.name)
@@ -133,7 +115,12 @@ class Marker:
                 f"{name} needs both `def {name}` and, in {CHECKS}, @coding() inputs."
             )
         if isinstance(check, Coding):
-            record = self._record(name, 0, CASES)._replace(mistakes=self._mistakes(name))
+            record = self._record(name, 0, CASES)
+            mistakes = [
+                (kept.feedback, list(map(signature, self._replies(name, kept.answer, record))))
+                for kept in self.kept.of(name, "mistake")
+            ]
+            record = record._replace(mistakes=mistakes)
             return key | {"starter": self._starter(task), "record": packed(record)}
         has_stock = isinstance(check, OwnNumbers) and check.stock > 0
         if has_stock or (check is None and task.kind == "value"):
@@ -148,8 +135,8 @@ class Marker:
         if is_blank(answer):
             raise self._refusal(f"the solution does not give {name} a value.")
         others = [] if draw else [each.answer for each in self.kept.of(name, "right")]
-        hints = self.kept.hints(name, answer, numbers)
-        return seal_key(f"{name} {draw}", [answer, *others], self.kept.why(name), hints)
+        why, hints = self.kept.explanation(name, answer, numbers)
+        return seal_key(f"{name} {draw}", [answer, *others], why, hints)
 
     def _solve(self, name: str, seed: int, n_cases: int) -> Record:
         record = Record(seed, n_cases)
@@ -161,18 +148,8 @@ class Marker:
                 raise self._refusal(f"your own solution to {name} fails: {reply.get('problem')}")
         return record._replace(results=[reply["value"] for reply in solved])
 
-    def _mistakes(self, name: str) -> list[tuple[str, list[float | str]]]:
-        return [
-            (
-                kept.feedback,
-                list(map(signature, self._replies(name, kept.answer, Record(0, CASES)))),
-            )
-            for kept in self.kept.of(name, "mistake")
-        ]
-
     def _replies(self, name: str, function: object, record: Record) -> list[Reply]:
-        check = cast(Coding, self.checks[name])
-        return list(Trial(name, check, Workspace({name: function}), record).replies())
+        return list(self._trial(name, Workspace({name: function}), record).replies())
 
     def _starter(self, task: Task) -> str:
         """Recognises a function that is still as it was handed out."""

@@ -11,7 +11,7 @@ from .expect import as_array, as_parts, expect
 from .plain import has_blank, is_blank
 from .verdict import Drawing, Verdict, Wrong, drawn, right
 
-Judge: TypeAlias = Callable[[Any], object]  # raises Wrong
+Judge: TypeAlias = Callable[[Any], object]  # raises Wrong, and may return a remark
 WHOLE = ""  # the name of the only part
 
 
@@ -23,16 +23,17 @@ class Question:
     picture: Drawing = None  # shown with the statement
 
     def verdict(self, answer: Any) -> Verdict:
-        faults = {}
+        faults, remark = {}, self.remark
         for name, given in zip(self.parts, split(answer, self.parts), strict=True):
             try:
                 if has_blank(given):
                     raise Wrong("Still to do." if is_blank(given) else "Replace each ... in it.")
-                self.parts[name](given)
+                said = self.parts[name](given)
+                remark = said if isinstance(said, str) else remark
             except Wrong as fault:
                 faults[name] = fault
         if not faults:
-            return right(self.remark)
+            return right(remark)
         lines = [f"{name}: {fault}" if name else str(fault) for name, fault in faults.items()]
         picture = drawn(next((fault.picture for fault in faults.values() if fault.picture), None))
         if good := len(self.parts) - len(faults):

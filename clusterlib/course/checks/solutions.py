@@ -4,14 +4,15 @@ import linecache
 import pickle
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import chdir, contextmanager, redirect_stdout
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
 from io import StringIO
 from pathlib import Path
-from typing import Any
+from types import SimpleNamespace
+from typing import Any, cast
 
 from ..assignment import Assignment, Task
 from .inputs import Arguments
@@ -36,16 +37,9 @@ def inside(folder: Path) -> Iterator[None]:
         sys.path.remove(str(folder))
 
 
-@dataclass(frozen=True)
-class _Numbers:
+def _check_with(numbers: Callable[[str], Arguments]) -> SimpleNamespace:
     """Stands in for the notebook's `check`."""
-
-    by_task: dict[str, Arguments]
-
-    def numbers(self, name: str) -> Arguments:
-        return deepcopy(self.by_task[name])
-
-    def show(self, name: str) -> None: ...
+    return SimpleNamespace(numbers=lambda name: deepcopy(numbers(name)), show=lambda name: None)
 
 
 @dataclass
@@ -57,13 +51,12 @@ class Solutions:
     @cached_property
     def variables(self) -> dict[str, dict[str, Any]]:
         """For each task, the notebook's variables as they are at its check."""
-        own = {n: t for n, t in self.checks.items() if isinstance(t, OwnNumbers)}
-        numbers = _Numbers({name: check.numbers(name, None) for name, check in own.items()})
+        check = _check_with(lambda name: cast(OwnNumbers, self.checks[name]).numbers(name, None))
         names = {task.position: task.name for task in self.assignment.tasks}
         answers = {each.position: self.assignment.answer(each) for each in self.assignment.tasks}
         variables, found = {"__name__": "__main__", "display": print}, {}
         for position, code in sorted((self.assignment.given_code() | answers).items()):
-            variables["check"] = numbers
+            variables["check"] = check
             self._run(code, position, variables)
             if position in names:
                 found[names[position]] = dict(variables)
@@ -73,7 +66,7 @@ class Solutions:
         """The answer, and what the solution printed on the way."""
         name, case = task.name, pickle.dumps((task.name, numbers))
         if case not in self._solved:
-            variables = self.variables[name] | {"check": _Numbers({name: numbers})}
+            variables = self.variables[name] | {"check": _check_with({name: numbers}.__getitem__)}
             printed = self._run(self.assignment.answer(task), task.position, variables)
             self._solved[case] = variables[name], printed
         return self._solved[case]

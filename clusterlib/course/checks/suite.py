@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ..assignment import CHECKS, STUDENT_ID, Variant
-from .kinds import Check, Coding, Construction, OwnNumbers, defined_in
+from .kinds import Check, Coding, OwnNumbers, defined_in
 from .plain import is_blank, unpacked
-from .questions import WHOLE, Question
+from .questions import Question
 from .sealed import Sealed, try_key
 from .trial import Record, Trial, value_of
-from .verdict import Blank, Verdict, Wrong, right
+from .verdict import Blank, Verdict, Wrong
 from .workspace import Answers
 
 Key: TypeAlias = dict[str, Any]  # "kind" and "points"; then "sealed", or "starter" and "record"
@@ -62,18 +62,15 @@ class Suite:
         if key["kind"] == "written":
             if not (text := written_text(answer)):
                 raise Blank("Write your answer between the triple quotes.")
-            return Verdict("written", f"Words so far: {len(text.split())}.")
+            return Verdict("written", f"Words so far: {len(text.split())}.", text=text)
         if is_blank(answer):
             raise Blank("Replace each ... with your answer.")
         if isinstance(check, OwnNumbers) and variant and not variant.student:
             raise Wrong(NO_ID)
         if isinstance(check, OwnNumbers) and not check.stock:
             return check.asked(name, variant).verdict(answer)
-        if isinstance(check, Construction):
-            remarks = []
-            whole = Question("", {WHOLE: lambda got: remarks.append(check.judge(got))})
-            verdict = whole.verdict(answer)
-            return right(remarks[0]) if remarks else verdict
+        if isinstance(check, Question):
+            return check.verdict(answer)
         draw = check.number(name, variant) if isinstance(check, OwnNumbers) else 0
         sealed = self.seal(name, draw) if self.seal else Sealed(*unpacked(key["sealed"])[draw])
         return try_key(f"{name} {draw}", sealed, answer)

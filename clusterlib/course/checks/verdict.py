@@ -40,6 +40,8 @@ class Verdict:
     call: str = ""  # on which the student's function failed
     picture: "Player | None" = None
     share: float = 0  # of the task's points
+    text: str = ""  # a written answer
+    hidden_failure: str = ""  # it passed the visible inputs, and this is how it failed the others
 
     def __repr__(self) -> str:
         call = self.call and f"\nThe call was {self.call}"

@@ -5,10 +5,10 @@ from tempfile import TemporaryDirectory
 
 from ...files.writing import made_in, write_into
 from ..archives import zipped
-from ..assignment import read_assignment
+from ..assignment import counted
 from ..browser import find_browser
 from ..plan import FILE, Plan, read_plan
-from ..slides import site
+from ..slides.site import site_files
 from .cutting import students_files
 from .handout import handout
 
@@ -24,7 +24,10 @@ def run(folder: Path, pdf: bool, no_site: bool) -> None:
     browser = find_browser() if pdf else None
     course = students_files(plan)
     for name in plan.assignment_names():
-        print(_summary(plan, name), flush=True)
+        chosen = plan.assignment(name)
+        print(f"{name}: {counted(len(chosen.tasks), 'task')}, {counted(chosen.points, 'point')}")
+        for task, why in plan.left_out(name).items():
+            print(f"  without {task}, which {why}")
     for_students = handout(plan.title, course)
     files = {f"handout/{name}": content for name, content in for_students.items()}
     files[ZIP] = zipped(for_students)
@@ -50,22 +53,5 @@ def _site(
     with TemporaryDirectory(ignore_cleanup_errors=True) as name:
         write_into(Path(name), course)
         lessons = [Path(name, "notebooks", f"{lesson}.ipynb") for lesson in plan.lesson_names()]
-        files = site.downloads(Path(name, "exercises").glob("*")) | {ZIP: whole}
-        files |= site.lesson_pages(lessons, files, browser)
-    return files | {"index.html": site.index(files, plan)}
-
-
-def _summary(plan: Plan, name: str) -> str:
-    chosen = plan.assignment(name)
-    lines = [f"{name}: {_counted(len(chosen.tasks), 'task')}, {_counted(chosen.points, 'point')}"]
-    tasks = read_assignment(plan.folder / "solutions", name).tasks
-    for task in tasks:
-        if plan.is_listed(name, task) and (cut := plan.lacks(name, task)):
-            lines.append(f"  without {task.name}, which needs the section “{cut[0]}”")
-    if unlisted := [task.name for task in tasks if not plan.is_listed(name, task)]:
-        lines.append(f"  not in {FILE}: {', '.join(unlisted)}")
-    return "\n".join(lines)
-
-
-def _counted(number: float, thing: str) -> str:
-    return f"{number:g} {thing}{'s' * (number != 1)}"
+        assignments = Path(name, "exercises").glob("*")
+        return site_files(lessons, assignments, {ZIP: whole}, plan, browser) | {ZIP: whole}

@@ -51,11 +51,8 @@ def package() -> dict[str, bytes]:
         python=installed.metadata["Requires-Python"],
         dependencies=json.dumps([n for n in installed.requires or () if "extra ==" not in n]),
     )
-    files = {
-        f"clusterlib/{name}": content
-        for name, content in files_in(LIBRARY).items()
-        if not name.startswith("course/material/")
-    }
+    library = files_in(LIBRARY, "clusterlib/")
+    files = {n: library[n] for n in library if not n.startswith("clusterlib/course/material/")}
     licence = installed.read_text("licenses/LICENSE") or ""
     return files | {"pyproject.toml": pyproject.encode(), "LICENSE": licence.encode()}
 

@@ -10,7 +10,7 @@ from urllib.request import url2pathname
 
 from ...files.writing import write_into
 from ..assignment import assignment_names, read_assignment
-from ..materials import files_in, is_checkout, shipped
+from ..materials import course_files, is_checkout, shipped
 from ..plan import FILE, TITLE, Plan
 from ..sections import SUMMARY
 
@@ -49,12 +49,8 @@ def run(folder: Path, short: bool, clone: Path | None) -> None:
         raise FileExistsError(f"{folder} is not empty. Name a new folder.")
     if clone and not _is_clone(source):
         raise ValueError(f"{source} is no clone of clusterlib: it lacks solutions/ or notebooks/.")
-    files: dict[str, bytes | str] = {
-        f"{part}/{name}": content
-        for part in ("notebooks", "solutions")
-        for name, content in files_in(source / part).items()
-    }
-    write_into(folder, files | {FILE: _settings(Plan(source), short)})
+    settings = _settings(Plan(source), short).encode()
+    write_into(folder, course_files(source, "solutions") | {FILE: settings})
     if not _is_clone(source):
         print(NO_SOLUTIONS)
     print(f"Edit {folder / FILE}. Then, in that folder, run: clusterlib build")

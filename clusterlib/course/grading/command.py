@@ -13,19 +13,18 @@ from ..assignment import Assignment, find_assignment
 from ..checks.marker import Marker
 from ..plan import read_plan
 from .downloads.submissions import Submission, read_submissions
-from .marking.classroom import mark_class, marker_for
+from .marking.classroom import mark_class
 from .marking.program import Program, prepare
-from .marking.results import Result, digest
+from .marking.results import Result, ResultStore, digest
 from .records.class_register import ClassRegister
 from .records.marks_csv import take_corrections, write_marks
-from .records.out_folder import locked, open_register, results_in
-from .records.scorecard import Scorecard, scorecard_of
+from .records.out_folder import locked, open_register
+from .records.scorecard import Scorecard
 from .records.written_marks import take_written_marks
-from .reports.flags import class_flags
+from .reports.flags import flag_class
 from .reports.gradebook import Gradebook, read_gradebook
-from .reports.gradebook_csv import fill
-from .reports.matching import Match, match_students
-from .reports.pages import Reports
+from .reports.matching import match_students
+from .reports.pages import write_reports
 from .sandbox.bubblewrap import Limits, check_sandbox
 
 GRADEBOOK = "state/gradebook.csv"  # as it was downloaded; every later run fills it in anew
@@ -39,17 +38,16 @@ LASTING = {
 
 
 def run(**options: Any) -> None:
-    arguments = Namespace(**options)
+    out, download = options["out"], options["submissions"]
     if os.name != "posix":
         raise ValueError("Grading needs Linux or macOS. On Windows, run it in WSL.")
-    download = arguments.submissions
-    if download and arguments.out.resolve().is_relative_to(download.resolve()):
+    if download and out.resolve().is_relative_to(download.resolve()):
         raise ValueError("--out must lie outside the submissions, which are never changed.")
-    with locked(arguments.out):
-        register = open_register(arguments.out)
-        given = {name: value for name in LASTING if (value := getattr(arguments, name)) is not None}
+    with locked(out):
+        register = open_register(out)
+        given = {name: options[name] for name in LASTING if options[name] is not None}
         register.options = LASTING | register.options | given
-        _grade(Namespace(**vars(arguments) | register.options), register)
+        _grade(Namespace(**options | register.options), register)
 
 
 def _grade(arguments: Namespace, register: ClassRegister) -> None:
@@ -75,32 +73,28 @@ def _grade(arguments: Namespace, register: ClassRegister) -> None:
     programs = {each.owner.key: prepare(each.submission, handout) for each in students}
     _check_changes(programs.values(), register, arguments.changed)
     downloaded = {submission.owner.key for submission in submissions}
-    store = results_in(out)
+    marker, store = Marker(solutions), ResultStore(out)
     try:
-        results = mark_class(
-            programs, downloaded, course, solutions.name, limits, store, arguments.jobs
-        )
+        results = mark_class(programs, downloaded, marker, limits, store, arguments.jobs)
     except KeyboardInterrupt:
         print("\nInterrupted. The same command goes on from here.")
         raise
 
     take_corrections(out, register, tasks)  # also those that were typed in the meantime
     match = match_students(book, register.students) if book else None
-    owners = [student.owner for student in register.students]
-    flags = class_flags(owners, programs, results, handout, match)
-    marker, cards = marker_for(course, solutions.name), []
+    cards = []
     for student in register.students:
-        key = student.owner.key
-        result = results.get(key) or store.load(digest(student.old_page)) or Result()
-        if key in programs:
-            flags[key] += [c for c in programs[key].changes if c not in register.accepted_changes]
-        cards.append(scorecard_of(student, result, solutions, flags[key]))
-        if arguments.solutions and key in programs:
-            cards[-1].worked = _worked(marker, programs[key], result)
+        program = programs.get(student.owner.key) or Program()
+        result = results.get(student.owner.key) or store.load(digest(student.old_page)) or Result()
+        cards.append(card := Scorecard(student, program, result, solutions))
+        card.flags += [c for c in program.changes if c not in register.accepted_changes]
+        if arguments.solutions and program.cells:
+            variant = program.variant and program.variant._replace(student=result.student_id)
+            missed = [name for name, task in result.tasks.items() if task.status != "right"]
+            card.worked = {name: marker.worked(name, variant) for name in missed}
+    flag_class(cards, handout, match)
     write_marks(out, register, cards, tasks, arguments.decimal)
-    reports = Reports(out, solutions, register, cards)
-    reports.write_marking(lambda name: marker.worked(name, None))
-    _tell(out, cards, _write_uploads(reports, cards, book, match))
+    _tell(out, cards, write_reports(out, marker, register, cards, match))
 
 
 def _read_download(arguments: Namespace, register: ClassRegister) -> list[Submission]:
@@ -144,8 +138,7 @@ def _open_gradebook(
     content = (arguments.gradebook or kept).read_bytes()
     book = read_gradebook(content, solutions, arguments.column)
     match_students(book, register.students)  # refuses another platform's before any marking
-    kept.parent.mkdir(parents=True, exist_ok=True)
-    write_whole(kept, content)
+    write_whole(kept, content, parents=True)
     return book
 
 
@@ -162,30 +155,8 @@ def _check_changes(programs: Collection[Program], register: ClassRegister, is_me
     register.accepted_changes += new
 
 
-def _worked(marker: Marker, program: Program, result: Result) -> dict[str, str]:
-    variant = program.variant and program.variant._replace(student=result.student_id)
-    missed = [name for name, task in result.tasks.items() if task.status != "right"]
-    return {name: marker.worked(name, variant) for name in missed}
-
-
-def _write_uploads(
-    reports: Reports, cards: Sequence[Scorecard], book: Gradebook | None, match: Match | None
-) -> dict[str, list[str]]:
-    """Returns what the lecturer should know, which the summary shows too."""
-    remarks: dict[str, list[str]] = {}
-    if book and match:
-        remarks = fill(book, match, cards)
-        reports.write({"gradebook.csv": bytes(book.file)})
-    left_out = reports.write_feedback(match)
-    remarks["Not in feedback.zip, since the platform would not find them"] = left_out
-    kept = "Kept as you edited them, so not up to date (delete one to have it made anew)"
-    remarks[kept] = reports.kept
-    reports.write_summary(remarks)
-    return remarks
-
-
 def _tell(out: Path, cards: Sequence[Scorecard], remarks: Mapping[str, list[str]]) -> None:
-    lines = [f"Review {s.student.owner.label}: {' '.join(s.review)}" for s in cards if s.review]
+    lines = [f"Review {s.owner.label}: {' '.join(s.review)}" for s in cards if s.review]
     for heading, items in remarks.items():
         if items:
             lines += [f"{heading}:", *(f"  {item}" for item in items)]

@@ -14,8 +14,9 @@ from ...viz.player.page import element
 from ...viz.player.player import Player
 from ...viz.render.payload import pack
 from ..browser import find_browser, print_to_pdf
+from ..checks.inputs import accepted
 from ..slides.pages import page, static
-from .kinds import drawn_problem
+from .kinds import KINDS
 from .problem import Block, Problem
 
 MOST_SHEETS = 500
@@ -44,7 +45,7 @@ def run(count: int, out: Path, kinds: list[str], seed: int | None, pdf: bool) ->
     # The seed gives the answers away, so only the key shows it.
     for name, note in {"sheets": "Name: " + "_" * 32, "key": f"Answers (seed {seed})"}.items():
         body = "".join(_sheet(*sheet, note, name == "key") for sheet in enumerate(sheets, 1))
-        style = static("reading.css") + static("handout.css") + STYLE + _running_heads(len(sheets))
+        style = static("reading.css") + static("handout.css") + STYLE
         html = page(f"Clustering: {name}", f"<main>{body}</main>", style, static("handout.js"))
         files[f"{name}.html"] = html
         if browser:
@@ -57,7 +58,7 @@ def _different(kind: str, seed: int) -> Iterator[Problem]:
     # A stream of its own: no other seed shares a sheet, and cl.practice shows none of them.
     seen, rng = set(), np.random.default_rng([*f"sheets {kind} {seed}".encode()])
     while True:
-        problem = drawn_problem(kind, rng)
+        problem = accepted(KINDS[kind], rng)
         if repr(problem) not in seen:
             seen.add(repr(problem))
             yield problem
@@ -71,15 +72,10 @@ def _sheet(number: int, problems: list[Problem], note: str, solved: bool) -> str
         for place, problem in enumerate(problems, 1)
     ]
     heading = f"<h2>Sheet {number}<small>{note}</small></h2>"
+    # Every printed page names its sheet.
+    corner = f'@top-right {{ content: "Sheet {number}"; font: 9pt sans-serif; }}'
+    heading += f"<style>@page sheet{number} {{ {corner} }}</style>"
     return f'<section style="page: sheet{number}">{heading}{"".join(parts)}</section>'
-
-
-def _running_heads(sheets: int) -> str:
-    """Every printed page names its sheet."""
-    return "".join(
-        f'@page sheet{n} {{ @top-right {{ content: "Sheet {n}"; font: 9pt sans-serif; }} }}'
-        for n in range(1, sheets + 1)
-    )
 
 
 def _html(block: Block) -> str:

@@ -9,17 +9,8 @@ from scipy.spatial.distance import squareform
 
 from ...distances import pairwise_distances
 from ..checks import Wrong, as_array
-from .problem import (
-    NAMES,
-    TWO_DECIMALS,
-    Block,
-    Problem,
-    by_hand,
-    distinct_points,
-    friendly,
-    short,
-    table,
-)
+from .paper import NAMES, distinct_points, friendly, short, table
+from .problem import TWO_DECIMALS, Block, Problem, by_hand
 
 # For each metric: its name in prose, and how its sum is written out.
 METRICS = {

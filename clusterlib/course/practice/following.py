@@ -8,7 +8,8 @@ import numpy as np
 
 from ...core.arrays import Matrix, Vector
 from ..checks import Wrong, as_array, close, expect
-from .problem import TWO_DECIMALS, as_members, group
+from .paper import as_members, group
+from .problem import TWO_DECIMALS
 
 # Each object's share in it, if every merge gives its two sides half each. Others have 0.
 Cluster: TypeAlias = Vector
@@ -27,7 +28,7 @@ def distances(A: Cluster, B: Cluster, D: Matrix) -> dict[str, float]:
     """By each of the linkages."""
     block = D[np.ix_(A > 0, B > 0)]
     by_definition = {"single": block.min(), "complete": block.max(), "average": block.mean()}
-    return by_definition | {"weighted": A @ D @ B}
+    return by_definition | {"weighted": float(A @ D @ B)}
 
 
 def follow_by_hand(clusters: Any, heights: Any, D: Matrix, linkage: str) -> None:
@@ -53,7 +54,7 @@ def follow(
     left = list(np.eye(len(D)))
     for step, members in enumerate(made, 1):
         A, B = _two_of(left, members, step)
-        P, Q = min(combinations(left, 2), key=lambda pair: distances(*pair, D)[linkage])
+        P, Q = min(combinations(left, 2), key=lambda pair: distances(*pair, D=D)[linkage])
         a, b, p, q = (group(C > 0) for C in (A, B, P, Q))
         known, least = distances(A, B, D), distances(P, Q, D)[linkage]
         if not close(right := known[linkage], least, 0):

@@ -5,7 +5,8 @@ from scipy.sparse.csgraph import connected_components
 from scipy.spatial.distance import squareform
 
 from ...laplacians import laplacian, ratio_cut
-from .problem import NAMES, Block, Problem, by_hand, friendly, group, short, table
+from .paper import NAMES, friendly, group, short, table
+from .problem import Block, Problem, by_hand
 
 
 def laplacian_problem(rng: np.random.Generator) -> Problem | None:

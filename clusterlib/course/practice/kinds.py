@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...core.parameters import check_choice, check_count
+from ..checks.inputs import accepted
 from .distances import distance_problem, gower_problem
 from .graphs import laplacian_problem
 from .merging import linkage_problem
@@ -37,10 +38,4 @@ def practice(kind: str | None = None, seed: int = 0) -> Problem:
     check_choice("kind", kind, [*KINDS, None])
     check_count("seed", seed, least=0)
     kind = kind or list(KINDS)[seed % len(KINDS)]
-    return drawn_problem(kind, np.random.default_rng([seed, *kind.encode()]))
-
-
-def drawn_problem(kind: str, rng: np.random.Generator) -> Problem:
-    while (problem := KINDS[kind](rng)) is None:
-        pass
-    return problem
+    return accepted(KINDS[kind], np.random.default_rng([seed, *kind.encode()]))

@@ -13,7 +13,8 @@ from ...hierarchical import AgglomerativeClustering
 from ...viz.plot import dendrogram
 from ..checks import Question, markdown_table, number
 from .following import EXPLANATIONS, follow_by_hand
-from .problem import NAMES, Block, Part, Problem, friendly, group, short, table
+from .paper import NAMES, friendly, group, short, table
+from .problem import Block, Part, Problem
 
 N = 5
 RULES: dict[str, tuple[Any, str]] = {

@@ -8,20 +8,8 @@ from ...distances import pairwise_distances
 from ...metrics import within_cluster_sum_of_squares
 from ...viz.plot import scatter
 from ..checks import Wrong
-from .problem import (
-    NAMES,
-    Block,
-    Part,
-    Problem,
-    as_members,
-    by_hand,
-    distinct_points,
-    friendly,
-    group,
-    point,
-    short,
-    table,
-)
+from .paper import NAMES, as_members, distinct_points, friendly, group, point, short, table
+from .problem import Block, Part, Problem, by_hand
 
 
 def kmeans_problem(rng: np.random.Generator) -> Problem | None:

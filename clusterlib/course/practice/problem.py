@@ -1,14 +1,11 @@
 """A problem: what is asked, how an answer is checked, and the worked solution."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from functools import partial
-from string import ascii_uppercase
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 import pandas as pd
 from IPython.display import Markdown, display
-from numpy.typing import ArrayLike
 
 from ...viz.player.player import Player
 from ..checks.expect import as_array, expect
@@ -17,9 +14,7 @@ from ..checks.questions import Judge
 from ..checks.verdict import Verdict, Wrong, right
 
 Block: TypeAlias = str | pd.DataFrame | Player  # text is Markdown
-NAMES = np.array(list("ABCDEF"))
 TWO_DECIMALS = 0.005
-expect_by_hand = partial(expect, tolerance=TWO_DECIMALS, reveal=False)
 
 
 class Part(NamedTuple):
@@ -31,16 +26,16 @@ class Part(NamedTuple):
 
 
 def by_hand(
-    right: ArrayLike, what: str | list[str], mistakes: Mapping[str, Any], form: str = "..."
+    right: Any, what: str | list[str], mistakes: Mapping[str, Any], form: str = "..."
 ) -> Part:
     """Numbers to two decimals. With a `what` for each, they are judged one by one."""
 
     def judge(got: Any) -> None:
         if isinstance(what, str):
-            return expect_by_hand(got, right, what, mistakes)
+            return expect(got, right, what, mistakes, tolerance=TWO_DECIMALS, reveal=False)
         for i, number in enumerate(as_array(got, (len(what),))):
             known = {why: values[i] for why, values in mistakes.items()}
-            expect_by_hand(number, np.take(right, i), what[i], known)
+            by_hand(right[i], what[i], known).judge(number)
 
     return Part(np.round(right, 2).tolist(), judge, form)
 
@@ -87,41 +82,3 @@ class Problem(Page):
 
     def solution(self) -> Page:
         return Page(self.worked)
-
-
-def friendly(values: ArrayLike, parts: int = 2) -> bool:
-    """Whether all are whole numbers or halves, or other `parts` of one."""
-    scaled = np.multiply(values, parts)
-    return bool(np.allclose(scaled, np.rint(scaled), rtol=0, atol=1e-9))
-
-
-def short(value: float) -> str:
-    return f"{round(value, 2) + 0.0:g}".replace("-", "−")
-
-
-def point(xy: Iterable[float]) -> str:
-    return f"({', '.join(map(short, xy))})"
-
-
-def group(members: Any) -> str:
-    """Such as "{A, C}", from row numbers or a mask."""
-    rows = np.flatnonzero(members) if np.asarray(members).dtype == bool else members
-    return f"{{{', '.join(sorted(ascii_uppercase[row] for row in rows))}}}"
-
-
-def table(values: ArrayLike, rows: Iterable[str], columns: Iterable[str]) -> pd.DataFrame:
-    return pd.DataFrame(np.asarray(values), index=list(rows), columns=list(columns)).map(short)
-
-
-def as_members(value: Any, n: int) -> list[int]:
-    """Row numbers from "AC", "{a, c}" or ["A", "C"]."""
-    letters = {letter for letter in str(value).upper() if letter.isalnum()}
-    if not letters or not letters <= set(NAMES[:n]):
-        raise Wrong(
-            f'Name objects by their letters, A to {NAMES[n - 1]}, as in "AC": not {value!r}.'
-        )
-    return [row for row, name in enumerate(NAMES) if name in letters]
-
-
-def distinct_points(rng: np.random.Generator, n: int, side: int = 10) -> np.ndarray:
-    return np.column_stack(np.divmod(rng.choice(side**2, n, replace=False), side)).astype(float)

@@ -3,7 +3,8 @@
 import numpy as np
 
 from ..checks import as_array
-from .problem import NAMES, Problem, by_hand, distinct_points, friendly, point, short, table
+from .paper import NAMES, distinct_points, friendly, point, short, table
+from .problem import Problem, by_hand
 
 WORDS = ["the", "ship", "gold", "jobs"]
 

@@ -4,7 +4,8 @@ import numpy as np
 
 from ...metrics import silhouette_samples
 from ...metrics.resampling import ABSENT, best_overlaps
-from .problem import NAMES, Block, Problem, by_hand, friendly, group, short, table
+from .paper import NAMES, friendly, group, short, table
+from .problem import Block, Problem, by_hand
 
 
 def silhouette_problem(rng: np.random.Generator) -> Problem | None:

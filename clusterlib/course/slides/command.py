@@ -6,8 +6,8 @@ from ...files.writing import made_in, write_into
 from ..browser import find_browser
 from ..materials import is_checkout, lessons, shipped
 from ..plan import Plan
-from . import site
 from .pages import SIGNATURE
+from .site import site_files
 
 
 def run(notebooks: list[Path], out: Path, pdf: bool) -> None:
@@ -24,9 +24,8 @@ def run(notebooks: list[Path], out: Path, pdf: bool) -> None:
 
     earlier = {*made_in(out), *(f"read/{p.name}" for p in out.glob("read/*.html") if _is_signed(p))}
     kept = {n: (out / n).read_bytes() for n in earlier - set(handouts) if (out / n).exists()}
-    files = site.downloads(folder for path in notebooks for folder in _exercises_of(path))
-    files |= site.lesson_pages(notebooks, kept | files, browser)
-    files["index.html"] = site.index(kept | files, Plan(out))
+    assignments = [folder for path in notebooks for folder in _exercises_of(path)]
+    files = site_files(notebooks, assignments, kept, Plan(out), browser)
     write_into(out, files, outdated=handouts, is_ours=_is_signed)
     print(f"Open {out / 'index.html'}")
 

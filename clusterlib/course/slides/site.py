@@ -1,6 +1,5 @@
 """The files of a course's site, by their paths: decks, pages, handouts, downloads and the index."""
 
-import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -16,6 +15,7 @@ from ..hosts import launch_links
 from ..materials import WELCOME, files_in
 from ..plan import Plan
 from ..running import read_notebook, run_notebook
+from ..workers import CORES
 from . import pages
 from .cells import render
 from .deck import deck
@@ -23,51 +23,45 @@ from .deck import deck
 HEAD = re.compile(r'<title>(.*?)</title><meta name="description" content="(.*?)">', re.DOTALL)
 
 
-def downloads(assignments: Iterable[Path]) -> dict[str, bytes]:
-    """A zip for each of these folders that exists, laid out as in a student's copy."""
-    return {
-        f"exercises/{folder.name}.zip": zipped(
-            {f"exercises/{folder.name}/{name}": data for name, data in files_in(folder).items()}
-        )
-        for folder in assignments
-        if folder.is_dir()
-    }
-
-
-def lesson_pages(
-    notebooks: Sequence[Path], beside: Collection[str], browser: str | None
+def site_files(
+    notebooks: Sequence[Path],
+    assignments: Iterable[Path],
+    beside: Mapping[str, bytes],
+    plan: Plan,
+    browser: str | None,
 ) -> dict[str, bytes]:
-    """Runs the notebooks. Their links may lead to each other, and to the site's files `beside`."""
+    """Runs the notebooks. The index and their links also lead to the site's files `beside`."""
     for path in notebooks:
         read_notebook(path)
     names = Counter(["index", *(path.stem.lower() for path in notebooks)])
     if clashes := [name for name, count in names.items() if count > 1]:
         raise ValueError(f"Two pages would be called {clashes[0]}.html. Rename a notebook.")
-    site = [*beside, *(f"read/{path.stem}.html" for path in notebooks)]
-    files: dict[str, bytes] = {}
-    with ThreadPoolExecutor(min(os.cpu_count() or 1, 4)) as pool:
+    files = {  # each laid out as in a student's copy
+        f"exercises/{folder.name}.zip": zipped(files_in(folder, f"exercises/{folder.name}/"))
+        for folder in assignments
+        if folder.is_dir()
+    }
+    site = [*beside, *files, *(f"read/{path.stem}.html" for path in notebooks)]
+    with ThreadPoolExecutor(min(CORES, 4)) as pool:
         exports = pool.map(lambda path: export(path, site, browser), notebooks)
         for path, made in zip(notebooks, exports, strict=True):
             print(f"{path.stem}  {len(made[f'{path.stem}.html']) / 1e6:.1f} MB", flush=True)
             files |= made
-    return files
+    return files | {"index.html": _index({**beside, **files}, plan)}
 
 
 def export(path: Path, site: Collection[str] = (), browser: str | None = None) -> dict[str, bytes]:
     # Notebooks run side by side, so each keeps to one thread. A set prints in one order.
     notebook = run_notebook(path, {OFFLINE: "1", "OMP_NUM_THREADS": "1", "PYTHONHASHSEED": "0"})
-    files = {
-        f"{path.stem}.html": deck(render(path, notebook, _links(site, ""))).encode(),
-        f"read/{path.stem}.html": pages.reading(
-            render(path, notebook, _links(site, "../"))
-        ).encode(),
-    }
+    slides, to_read = (render(path, notebook, _links(site, root)) for root in ("", "../"))
+    texts = {f"{path.stem}.html": deck(slides), f"read/{path.stem}.html": pages.reading(to_read)}
+    files = {name: text.encode() for name, text in texts.items()}
     if browser:
         files[f"{path.stem}.pdf"] = print_to_pdf(pages.handout(render(path, notebook, {})), browser)
     return files
 
 
-def index(site: Mapping[str, bytes], plan: Plan) -> bytes:
+def _index(site: Mapping[str, bytes], plan: Plan) -> bytes:
     lessons, assignments = _names(site, "read"), _names(site, "exercises")
     cards = []
     for name in dict.fromkeys([*(plan.lessons or ()), *lessons, *assignments]):

@@ -40,9 +40,8 @@ class Owner:
     def key(self) -> str:
         """What stays the same from one download to the next."""
         # Blackboard's names do not show where the assignment ends and the username starts.
-        return (
-            f"{self.layout} {self.prefix if self.layout == 'blackboard' else self.id or self.name}"
-        )
+        own = self.prefix if self.layout == "blackboard" else self.id or self.name
+        return f"{self.layout} {own}"
 
     @property
     def label(self) -> str:

@@ -31,8 +31,7 @@ class Submission:
 def read_submissions(path: Path, layout: str = "", known: Collection[str] = ()) -> list[Submission]:
     """`known` are the names of the students of earlier downloads."""
     with entries_in(path) as entries:
-        while _has_wrapper(entries, known):
-            entries = [replace(entry, parts=entry.parts[1:]) for entry in entries]
+        entries = _unwrapped(entries, known)
         holders = sorted({entry.parts[0] for entry in entries if _may_hold_notebook(entry)})
         layout = layout or choose_layout(holders or [entry.parts[0] for entry in entries])
         if layout != "plain":
@@ -67,20 +66,18 @@ def _plain_name(entry: Entry) -> str:
     return name if inside else re.sub(r"(?i)(\.ipynb)?\.[a-z]\w*$", "", name) or name
 
 
-def _has_wrapper(entries: list[Entry], known: Collection[str]) -> bool:
-    """Whether everything is in one folder that belongs to the class and not to a student."""
+def _unwrapped(entries: list[Entry], known: Collection[str]) -> list[Entry]:
+    """Without the folders around everything that belong to the class and not to a student."""
     if len({entry.parts[0] for entry in entries}) != 1 or any(len(e.parts) < 2 for e in entries):
-        return False
+        return entries
     folder = entries[0].parts[0]
     if folder in known or layout_of(folder) in ("moodle", "brightspace"):
-        return False
+        return entries
     inside = [replace(entry, parts=entry.parts[1:]) for entry in entries]
     names = {_plain_name(entry) for entry in inside if _may_hold_notebook(entry)}
-    return (
-        len(names) > 1
-        or any(name in known for name in names)
-        or any(layout_of(entry.parts[0]) != "plain" for entry in inside)
-    )
+    is_download = any(layout_of(entry.parts[0]) != "plain" for entry in inside)
+    is_class = len(names) > 1 or not names.isdisjoint(known) or is_download
+    return _unwrapped(inside, known) if is_class else entries
 
 
 def _refuse_download_inside(submission: Submission) -> None:

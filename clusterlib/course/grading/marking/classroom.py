@@ -1,16 +1,13 @@
 """Marks a class on all cores, and keeps each result as soon as it is there."""
 
 from collections.abc import Collection, Mapping
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 from tqdm import tqdm
 
-from ...assignment import STUDENT_ID, TYPED_ID, Assignment
+from ...assignment import STUDENT_ID, TYPED_ID
 from ...checks.marker import Marker
 from ...materials import files_in
-from ...plan import read_plan
-from ...sections import source
 from ...workers import in_parallel
 from ..downloads.notebooks import CodeCell
 from ..sandbox.bubblewrap import LIBRARY, Limits
@@ -22,15 +19,12 @@ from .student import mark_student
 def mark_class(
     programs: Mapping[str, Program],
     downloaded: Collection[str],
-    course: Path,
-    name: str,
+    marker: Marker,
     limits: Limits,
     store: ResultStore,
     jobs: int,
 ) -> dict[str, Result]:
     """Results by student. Of the `downloaded` students, those who met a limit get another go."""
-    marker_for.cache_clear()
-    marker = marker_for(course, name)
     library = [path.read_bytes() for path in sorted(LIBRARY.rglob("*.py"))]
     setting = digest(marker.assignment.cells, files_in(marker.assignment.folder), limits, library)
     digests = {key: digest(setting, program) for key, program in programs.items()}
@@ -44,7 +38,7 @@ def mark_class(
         print(f"Marked in an earlier run: {done}.")
     if waiting:
         marker.verify()
-        work = partial(_mark, course=course, name=name, limits=limits)
+        work = partial(mark_student, marker=marker, limits=limits)
         with in_parallel(work, waiting, jobs) as finished:
             try_solutions(marker, limits)  # before any result is kept
             for each, result in tqdm(finished, "Marking", len(waiting), unit="notebook"):
@@ -55,7 +49,9 @@ def mark_class(
 
 def try_solutions(marker: Marker, limits: Limits) -> None:
     """If the solutions fail here, so would the whole class, through no fault of theirs."""
-    result = mark_student(_as_program(marker.assignment), marker, limits)
+    code = marker.assignment.code().values()
+    cells = [CodeCell(TYPED_ID.sub(f'{STUDENT_ID} = "lecturer"', each)) for each in code]
+    result = mark_student(repair(cells, marker.assignment), marker, limits)
     for name, task in result.tasks.items():
         if task.status not in ("right", "written"):
             cause = " ".join([task.hidden_failure or task.message, *result.notes[-1:]])
@@ -63,19 +59,3 @@ def try_solutions(marker: Marker, limits: Limits) -> None:
                 f"Nobody was marked, because your own solution to {name} fails: {cause} "
                 "If it met a limit, raise --seconds or --megabytes."
             )
-
-
-@cache
-def marker_for(course: Path, name: str) -> Marker:
-    """A Marker cannot be pickled, so a worker that did not inherit this one makes its own."""
-    return Marker(read_plan(course).assignment(name))
-
-
-def _as_program(solutions: Assignment) -> Program:
-    cells = [CodeCell(source(cell)) for cell in solutions.cells if cell["cell_type"] == "code"]
-    cells = [CodeCell(TYPED_ID.sub(f'{STUDENT_ID} = "lecturer"', cell.code)) for cell in cells]
-    return repair(cells, solutions)
-
-
-def _mark(program: Program, course: Path, name: str, limits: Limits) -> Result:
-    return mark_student(program, marker_for(course, name), limits)

@@ -34,8 +34,8 @@ def prepare(submission: Submission, handout: Assignment) -> Program:
     fitting = [notebook for notebook in submission.notebooks if _fits(notebook, handout)]
     if not fitting:
         return Program(review=submission.problems + _why_nothing(submission))
-    chosen = max(fitting, key=lambda notebook: _attempts(notebook, handout))
-    program = repair(chosen.cells, handout)
+    repaired = [(repair(notebook.cells, handout), notebook) for notebook in fitting]
+    program, chosen = max(repaired, key=lambda pair: len(pair[0].attempted))
     program.prose = _own_prose(chosen, handout)
     program.changes = _changes(chosen, handout) if program.variant else []
     program.notes += submission.notes
@@ -119,13 +119,6 @@ def _why_nothing(submission: Submission) -> list[str]:
         else f"{notebook.file} is {notebook.assignment or 'another notebook'}, not this assignment."
         for notebook in submission.notebooks
     ]
-
-
-def _attempts(notebook: SubmittedNotebook, handout: Assignment) -> int:
-    return sum(
-        any(_defines(cell, task) and cell.code != handout.answer(task) for cell in notebook.cells)
-        for task in handout.tasks
-    )
 
 
 def _defines(cell: CodeCell, task: Task) -> bool:

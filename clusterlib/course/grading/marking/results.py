@@ -49,8 +49,8 @@ class Result:
 class ResultStore:
     """Results by a digest of everything that they depend on."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, out: Path) -> None:
+        self.folder = out / "state/results"
 
     def load(self, name: str) -> Result | None:
         try:
@@ -59,8 +59,9 @@ class ResultStore:
             return None  # then the student is marked again
 
     def save(self, name: str, result: Result) -> None:
-        self.folder.mkdir(parents=True, exist_ok=True)
-        write_whole(self.folder / f"{name}.json", json.dumps(asdict(result), indent=1))
+        write_whole(
+            self.folder / f"{name}.json", json.dumps(asdict(result), indent=1), parents=True
+        )
 
 
 def digest(*things: object) -> str:

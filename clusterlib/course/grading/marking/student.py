@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 from ...assignment import STUDENT_ID, Task, Variant
-from ...checks.marker import Mark, Marker
+from ...checks.marker import Marker
 from ...checks.verdict import Verdict
 from ..sandbox.bubblewrap import Limits
 from ..sandbox.session import Pause, Session, Snapshot
@@ -25,7 +25,7 @@ class TaskTest:
     """One test of a task, at a pause in the notebook."""
 
     cell: int
-    mark: Mark
+    verdict: Verdict
     stopped: str = ""
     student_id: str = ""
 
@@ -43,7 +43,8 @@ def mark_student(program: Program, marker: Marker, limits: Limits) -> Result:
     results, notes, review = {}, list(program.notes), list(program.review)
     ids = set()
     for task in tasks:
-        best = _best(tests[task.name], len(program.cells))
+        unreached = TaskTest(len(program.cells), Verdict("blank"))
+        best = max(reversed(tests[task.name]), key=_merit, default=unreached)  # the last of equals
         ids |= {best.student_id} - {""}
         result = results[task.name] = _task_result(task, best, program, session)
         if doubt := _doubt(task.name, result, best, program, session):
@@ -63,13 +64,13 @@ def _test(task: Task, pause: Pause, program: Program, session: Session, marker: 
         variant = program.variant
         if variant:  # as the check in the notebook would find it
             variant = Variant.of(answers.look(STUDENT_ID).get("value"), variant.year)
-        mark = marker.mark(task, answers, variant)
-    return TaskTest(pause.cell, mark, answers.stopped, variant.student[:100] if variant else "")
+        verdict = marker.mark(task, answers, variant)
+    return TaskTest(pause.cell, verdict, answers.stopped, variant.student[:100] if variant else "")
 
 
 def _is_due(name: str, pause: Pause, program: Program, tests: list[TaskTest]) -> bool:
     """A task is tested where the notebook checks it, and wherever else its answer may be ready."""
-    if tests and tests[-1].mark.verdict.status == "right":
+    if tests and tests[-1].verdict.status == "right":
         return False
     if pause.check:
         return pause.check == name and len(tests) < MOST_CHECKS
@@ -77,20 +78,14 @@ def _is_due(name: str, pause: Pause, program: Program, tests: list[TaskTest]) ->
         return not tests or tests[-1].cell < pause.cell or len(tests) == MOST_CHECKS
     if pause.cell < len(program.cells) - 1:
         return False
-    if not tests or "NameError" in tests[-1].mark.verdict.message:  # its helper may come later
+    if not tests or "NameError" in tests[-1].verdict.message:  # its helper may come later
         return True
     later = program.cells[tests[-1].cell + 1 :]
     return not tests[-1].stopped and any(re.search(rf"^\s*{name}\b", c, re.M) for c in later)
 
 
-def _best(tests: list[TaskTest], cells: int) -> TaskTest:
-    """Of equally good tests, the last at which there was an answer."""
-    unreached = TaskTest(cells, Mark(Verdict("blank"), 0))
-    return max(
-        reversed(tests),
-        key=lambda test: (test.mark.points, test.mark.verdict.status != "blank"),
-        default=unreached,
-    )
+def _merit(test: TaskTest) -> tuple[float, bool]:
+    return test.verdict.share, test.verdict.status != "blank"
 
 
 def _doubt(
@@ -130,7 +125,7 @@ def _is_unwritten(problem: str) -> bool:
 
 
 def _task_result(task: Task, test: TaskTest, program: Program, session: Session) -> TaskResult:
-    verdict, cell = test.mark.verdict, program.answer_cell.get(task.name)
+    verdict, cell = test.verdict, program.answer_cell.get(task.name)
     code = "" if cell is None else program.cells[cell]
     problem = session.cell_problems.get(cell, "") if cell is not None else ""
     if verdict.status == "blank" and problem and not _is_unwritten(problem):
@@ -139,21 +134,22 @@ def _task_result(task: Task, test: TaskTest, program: Program, session: Session)
         verdict = Verdict("blank")  # its advice was for a notebook that is still open
     if task.kind == "written" and verdict.status not in ("blank", "written"):
         verdict = replace(verdict, status="written")  # Python cannot read it, but a person can
+    code = test.verdict.text or code
     if prose := program.prose.get(task.name):
-        code = f"{test.mark.text or (code if verdict.status == 'written' else '')}\n{prose}"
-        verdict = Verdict("written")
-    else:
-        code = test.mark.text or code
+        code, verdict = (
+            f"{code if verdict.status == 'written' else ''}\n{prose}",
+            Verdict("written"),
+        )
     return TaskResult(
         verdict.status,
-        test.mark.points,
+        round(test.verdict.share * task.points, 2),
         task.points,
         verdict.message[:LONGEST_MESSAGE],
         verdict.call,
         code[:LONGEST_CODE],
         _png(verdict),
         "" if verdict.picture is None else repr(verdict.picture),
-        test.mark.hidden_failure,
+        test.verdict.hidden_failure,
     )
 
 

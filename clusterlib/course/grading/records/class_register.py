@@ -89,9 +89,16 @@ class ClassRegister:
             _update(student, submission)
         self.students.sort(key=lambda each: (each.owner.name.casefold(), each.owner.id))
 
+    def add_by_hand(self, row: Row, name: str) -> Student:
+        """For a row that the lecturer added to marks.csv."""
+        empty = RowVersion({"student": row["student"], "id": row["id"]})
+        self.students.append(Student(Submission(Owner(BY_HAND, name, row["id"])), versions=[empty]))
+        return self.students[-1]
+
     def save(self, out: Path) -> None:
-        (out / "state").mkdir(parents=True, exist_ok=True)
-        write_whole(out / "state/run.json", json.dumps({"format": FORMAT} | asdict(self)))
+        write_whole(
+            out / "state/run.json", json.dumps({"format": FORMAT} | asdict(self)), parents=True
+        )
 
 
 def _is_renamed(student: Student, submission: Submission) -> bool:

@@ -10,18 +10,8 @@ import pandas as pd
 
 from ....files.saving import FORMULA_SIGNS, table_as_text
 from ....files.writing import write_whole
-from ..downloads.layouts import Owner
-from ..downloads.submissions import Submission
 from ..marking.results import digest
-from .class_register import (
-    BY_HAND,
-    GRADEBOOK_ID,
-    ClassRegister,
-    Correction,
-    Row,
-    RowVersion,
-    Student,
-)
+from .class_register import GRADEBOOK_ID, ClassRegister, Correction, Row, RowVersion, Student
 from .csv_file import CsvFile, number_in
 from .scorecard import Scorecard, points_as_text
 
@@ -90,13 +80,10 @@ def _students_of(rows: list[Row], register: ClassRegister) -> list[Student]:
                     )
                 if fitting:
                     found[i] = fitting[0]
-    for i, row in enumerate(rows):
-        if i not in found:
-            owner = Owner(BY_HAND, row["student"] or f"row {i + 2}", row["id"])
-            empty = RowVersion({"student": row["student"], "id": owner.id})
-            found[i] = Student(Submission(owner), versions=[empty])
-            register.students.append(found[i])
-    return [found[i] for i in range(len(rows))]
+    return [
+        found.get(i) or register.add_by_hand(row, row["student"] or f"row {i + 2}")
+        for i, row in enumerate(rows)
+    ]
 
 
 def _was(student: Student, row: Row, columns: Sequence[str]) -> bool:

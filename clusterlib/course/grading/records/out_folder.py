@@ -33,10 +33,6 @@ def locked(out: Path) -> Iterator[None]:
         os.close(folder)
 
 
-def results_in(out: Path) -> ResultStore:
-    return ResultStore(out / "state/results")
-
-
 def open_register(out: Path) -> ClassRegister:
     """Its assignment is empty if the folder is new."""
     label = out / "state/run.json"
@@ -52,4 +48,4 @@ def open_register(out: Path) -> ClassRegister:
         raise ValueError(f"{label} is damaged. Restore it, or choose another --out.") from None
     if stored["format"] != 1:
         raise ValueError(f"{out} is in format {stored['format']}, which needs a newer clusterlib.")
-    return from_format_1(out, stored["assignment"], results_in(out))
+    return from_format_1(out, stored["assignment"], ResultStore(out))

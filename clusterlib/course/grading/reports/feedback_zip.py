@@ -2,34 +2,31 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping
 
 from ...archives import zipped
 from ..downloads.layouts import Owner
+from ..records.scorecard import Scorecard
 from .matching import Match
 
 
-def page_names(owners: Sequence[Owner]) -> dict[str, str]:
+def page_names(cards: Iterable[Scorecard]) -> dict[Scorecard, str]:
     """Safe and distinct file names, which start as the platform's own do."""
     names, seen = {}, Counter[str]()
-    for owner in owners:
-        if owner.layout == "moodle":
+    for card in cards:
+        if (owner := card.owner).layout == "moodle":
             start = _moodle_start(owner.name, owner.id)
         else:
             start = _safe(owner.prefix or owner.name).rstrip("_")
         seen[start.casefold()] += 1
         copy = f"({seen[start.casefold()]})" if seen[start.casefold()] > 1 else ""
-        names[owner.key] = f"{start}_{copy}feedback.html"
+        names[card] = f"{start}_{copy}feedback.html"
     return names
 
 
-def feedback_zip(
-    owners: Sequence[Owner], pages: Mapping[str, str], files: Mapping[str, str], match: Match | None
-) -> tuple[bytes, list[str]]:
-    """The zip, and those whom the platform could not give their page.
-
-    `pages` holds each owner's feedback, and `files` the name of the last file that they handed in.
-    """
+def feedback_zip(pages: Mapping[Scorecard, str], match: Match | None) -> tuple[bytes, list[str]]:
+    """The zip, and those whom the platform could not give their page."""
+    owners = [card.owner for card in pages]
     layouts = {owner.layout for owner in owners}
     people = match.people if match else {}
     has_groups = any(
@@ -39,20 +36,20 @@ def feedback_zip(
         if owner.layout == "moodle"
     )
     content: dict[str, bytes | str] = {}
-    names, left_out = page_names(owners), []
-    for owner in owners:
-        page, before = pages[owner.key], len(content)
+    names, left_out = page_names(pages), []
+    for card, page in pages.items():
+        owner, before = card.owner, len(content)
         if "moodle" in layouts:
             numbers = [owner.id] if owner.id else []  # a participant's or a group's, as it came
             if owner.layout == "plain":  # among groups, a participant's number is a group's
                 numbers = [] if has_groups else [each.key for each in people.get(owner.key, ())]
             content |= {f"{_moodle_start(owner.name, n)}_feedback.html": page for n in numbers}
         elif owner.layout == "canvas":
-            content |= _for_canvas(owner, page, files[owner.key])
+            content |= _for_canvas(owner, page, next(iter(card.student.submission.saved), ".ipynb"))
         elif owner.layout == "brightspace":
             content[f"{owner.prefix}/feedback.html"] = page
         elif not layouts & {"canvas", "brightspace"}:
-            content[names[owner.key]] = page
+            content[names[card]] = page
         if len(content) == before:
             left_out.append(owner.label)
     return zipped(content), left_out

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 from ..records.class_register import GRADEBOOK_ID
 from ..records.csv_file import number_in
 from ..records.scorecard import Scorecard, points_as_text
-from .gradebook import Gradebook
 from .matching import Match
 
 
-def fill(book: Gradebook, match: Match, cards: Sequence[Scorecard]) -> dict[str, list[str]]:
+def fill(match: Match, cards: Sequence[Scorecard]) -> dict[str, list[str]]:
     """Changes the gradebook's file, and returns what the lecturer should know, by heading."""
-    most = number_in(book.most)
+    book, most = match.book, number_in(match.book.most)
     has_comma = "," in book.most or (book.file.separator == ";" and "." not in book.most)
     unmarked, excused, changed, scaled = [], [], [], set()
     for card in cards:
-        for person in match.people.get(card.student.owner.key, ()):
+        for person in match.people.get(card.owner.key, ()):
             before = book.file.rows[person.row][book.column]
             if before.upper() == "EX":  # in Canvas
                 excused.append(person.label)

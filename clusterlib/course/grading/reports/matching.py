@@ -15,14 +15,14 @@ from .gradebook import PARTICIPANT, Gradebook, Person
 
 @dataclass
 class Match:
-    roster: list[Person]
+    book: Gradebook
     people: dict[str, list[Person]] = field(default_factory=dict)  # by student; several for a group
     unmatched: list[str] = field(default_factory=list)
     undecided: list[Person] = field(default_factory=list)
 
 
 def match_students(book: Gradebook, students: Sequence[Student]) -> Match:
-    match, fitting = Match(book.roster), {}
+    match, fitting = Match(book), {}
     owners = [student.owner for student in students]
     for owner in owners:
         if owner.layout not in (book.layout, "plain", BY_HAND):

@@ -1,7 +1,7 @@
 """Writes the pages: each student's feedback, the class summary and the marking of written work."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any
@@ -11,111 +11,82 @@ from jinja2 import Environment, PackageLoader
 
 from ....files.writing import made_in, write_into
 from ...assignment import Assignment, Task
+from ...checks.marker import Marker
 from ..marking.results import OUTCOMES, digest
 from ..records.class_register import BY_HAND, ClassRegister
 from ..records.scorecard import Scorecard, points_as_text
 from .feedback_zip import feedback_zip, page_names
+from .gradebook_csv import fill
 from .matching import Match
 
+NOT_IN_ZIP = "Not in feedback.zip, since the platform would not find them"
+KEPT = "Kept as you edited them, so not up to date (delete one to have it made anew)"
+TEMPLATES = Environment(loader=PackageLoader(str(__package__)), autoescape=True)
+TEMPLATES.filters["points"], TEMPLATES.globals["outcomes"] = points_as_text, OUTCOMES
 
-class Reports:
-    def __init__(
-        self, out: Path, assignment: Assignment, register: ClassRegister, cards: Sequence[Scorecard]
-    ) -> None:
-        self.out, self.assignment, self.register = out, assignment, register
-        self.cards = [each for each in cards if each.student.owner.layout != BY_HAND]
-        self.owners = [card.student.owner for card in self.cards]
-        self.pages = {key: f"feedback/{name}" for key, name in page_names(self.owners).items()}
-        for student in register.students:
-            if student.edited_page and (out / student.edited_page).exists():
-                self.pages[student.owner.key] = student.edited_page
-        self.kept: list[str] = []  # files that the lecturer made or edited
-        self.templates = Environment(loader=PackageLoader(str(__package__)), autoescape=True)
-        self.templates.filters["points"] = points_as_text
-        self.templates.globals |= {
-            "assignment": assignment,
-            "titles": {task.name: task.title for task in assignment.tasks},
-            "outcomes": OUTCOMES,
-            "pages": self.pages,
+
+def write_reports(
+    out: Path, marker: Marker, register: ClassRegister, cards: list[Scorecard], match: Match | None
+) -> dict[str, list[str]]:
+    """All but the files that the lecturer made or edited. Returns what they should know."""
+
+    def is_from_format_1(path: Path) -> bool:
+        return register.old_files.get(str(path.relative_to(out))) == digest(path.read_bytes())
+
+    write = partial(write_into, out, is_ours=is_from_format_1, partly=True)
+    remarks = fill(match, cards) if match else {}
+    cards = [card for card in cards if card.owner.layout != BY_HAND]
+    pages = {card: f"feedback/{name}" for card, name in page_names(cards).items()}
+    for card in cards:
+        if card.student.edited_page and (out / card.student.edited_page).exists():
+            pages[card] = card.student.edited_page
+    render = partial(_render, assignment=marker.assignment, pages=pages)
+    files = {pages[card]: render("feedback.html", card=card) for card in cards}
+    if questions := _written_questions(marker, cards):
+        files["marking.html"] = render("marking.html", questions=questions)
+    if match:
+        files["gradebook.csv"] = bytes(match.book.file)
+    kept = write(files, [name for name in (*made_in(out), *register.old_files) if "/" in name])
+    # Read back, because the lecturer's version of a page is the one to hand out.
+    texts = {card: (out / pages[card]).read_text("utf-8", "replace") for card in cards}
+    archive, remarks[NOT_IN_ZIP] = feedback_zip(texts, match)
+    remarks[KEPT] = kept + write({"feedback.zip": archive})
+    summary = render("summary.html", remarks=remarks, **_summary(marker.assignment, cards))
+    remarks[KEPT] += write({"summary.html": summary})
+    return remarks
+
+
+def _render(template: str, assignment: Assignment, **values: Any) -> bytes:
+    titles = {task.name: task.title for task in assignment.tasks}
+    page = TEMPLATES.get_template(template).render(values, assignment=assignment, titles=titles)
+    return page.encode(errors="replace")  # a message can hold half a character
+
+
+def _written_questions(marker: Marker, cards: list[Scorecard]) -> list[dict[str, Any]]:
+    return [
+        {
+            "task": task,
+            "text": mistune.html(marker.assignment.question(task).partition("\n")[2]),
+            "model": marker.worked(task.name, None),
+            "cards": answered,
         }
+        for task in marker.assignment.tasks
+        if (answered := [card for card in cards if task.name in card.written])
+    ]
 
-    def write_feedback(self, match: Match | None) -> list[str]:
-        """Returns the students who are not in the zip."""
-        files = {
-            self.pages[each.student.owner.key]: self._render("feedback.html", card=each)
-            for each in self.cards
-        }
-        earlier = [name for name in (*made_in(self.out), *self.register.old_files) if "/" in name]
-        self.write(files, outdated=[name for name in earlier if name not in files])
-        # Read back, because the lecturer's version of a page is the one to hand out.
-        texts = {
-            key: (self.out / name).read_text("utf-8", "replace") for key, name in self.pages.items()
-        }
-        handed_in = {
-            each.student.owner.key: next(iter(each.student.submission.saved), ".ipynb")
-            for each in self.cards
-        }
-        archive, left_out = feedback_zip(self.owners, texts, handed_in, match)
-        self.write({"feedback.zip": archive})
-        return left_out
 
-    def write_marking(self, model_answer: Callable[[str], str]) -> None:
-        questions = [
-            {
-                "task": task,
-                "text": mistune.html(self.assignment.question(task).partition("\n")[2]),
-                "model": model_answer(task.name),
-                "cards": answered,
-            }
-            for task in self.assignment.tasks
-            if (answered := self._with_status(task, "written"))
-        ]
-        if questions:
-            self.write({"marking.html": self._render("marking.html", questions=questions)})
-
-    def write_summary(self, remarks: Mapping[str, list[str]]) -> None:
-        totals = [each.total for each in self.cards if each.total is not None]
-        page = self._render(
-            "summary.html",
-            cards=self.cards,
-            marked=sum(bool(each.result.tasks) for each in self.cards),
-            waiting=sum(len(each.waiting) for each in self.cards),
-            median=median(totals) if totals else None,
-            tasks=[self._facts(e) for e in self.assignment.tasks if e.kind != "written"],
-            remarks=remarks,
-        )
-        self.write({"summary.html": page})
-
-    def write(self, files: Mapping[str, bytes | str], outdated: Sequence[str] = ()) -> None:
-        """Writes all but the files that the lecturer made or edited."""
-        try:
-            write_into(self.out, files, outdated, self._is_from_format_1)
-        except FileExistsError:
-            if len(files) == 1:
-                self.kept += files
-            else:
-                for name, content in files.items():
-                    self.write({name: content})
-            self.write({}, outdated)
-
-    def _is_from_format_1(self, path: Path) -> bool:
-        return self.register.old_files.get(str(path.relative_to(self.out))) == digest(
-            path.read_bytes()
-        )
-
-    def _render(self, template: str, **values: Any) -> str:
-        page = self.templates.get_template(template).render(**values)
-        return page.encode(errors="replace").decode()  # a message can hold half a character
-
-    def _with_status(self, task: Task, *statuses: str) -> list[Scorecard]:
-        return [
-            card
-            for card in self.cards
-            if (marked := card.result.tasks.get(task.name)) and marked.status in statuses
-        ]
-
-    def _facts(self, task: Task) -> dict[str, Any]:
-        marked = [each.result.tasks[task.name] for each in self._with_status(task, *OUTCOMES)]
+def _summary(assignment: Assignment, cards: list[Scorecard]) -> dict[str, Any]:
+    def facts(task: Task) -> dict[str, Any]:
+        marked = [card.result.tasks[task.name] for card in cards if task.name in card.result.tasks]
         counts = Counter(each.status.replace("unclear", "wrong") for each in marked)
         mistakes = Counter(each.message for each in marked if each.status in ("wrong", "partly"))
         return {"title": task.title, "counts": counts, "mistakes": mistakes.most_common(2)}
+
+    totals = [card.total for card in cards if card.total is not None]
+    return {
+        "cards": cards,
+        "marked": sum(bool(card.result.tasks) for card in cards),
+        "waiting": sum(len(card.waiting) for card in cards),
+        "median": median(totals) if totals else None,
+        "tasks": [facts(task) for task in assignment.tasks if task.kind != "written"],
+    }

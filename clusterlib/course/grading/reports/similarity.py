@@ -3,6 +3,7 @@
 import builtins
 from collections import defaultdict
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from pygments.lexers import PythonLexer
@@ -16,12 +17,12 @@ LARGEST_CIRCLE = 10  # more students than this, or than half the class, share an
 
 
 def lookalikes(
-    answers: Mapping[str, Mapping[str, str]], starters: Mapping[str, str]
-) -> dict[tuple[str, str], list[str]]:
+    answers: Mapping[Any, Mapping[str, str]], starters: Mapping[str, str]
+) -> dict[tuple, list[str]]:
     """`answers` holds each student's code by task. Gives each pair's alike tasks."""
     students = list(answers)
     largest = max(2, min(len(students) // 2, LARGEST_CIRCLE))
-    shared: dict[tuple[str, str], dict[str, int]] = defaultdict(dict)
+    shared: dict[tuple, dict[str, int]] = defaultdict(dict)
     for task, starter in starters.items():
         given = _lines(starter)
         tokens = [_own_tokens(answers[student].get(task, ""), given) for student in students]
