@@ -277,3 +277,10 @@ def test_a_sparse_table_is_drawn_like_a_dense_one():
     X, y = cl.datasets.blobs(20)
     dense, sparse = (cl.plot.scatter(each, y).panels[0] for each in (X, csr_array(X)))
     assert np.array_equal(dense.marks[0].xy, sparse.marks[0].xy)
+
+
+@pytest.mark.parametrize("constant", [0, 2020])
+def test_a_constant_column_does_not_shrink_the_objects_to_a_dot(constant):
+    (panel,) = cl.plot.scatter(np.c_[[0.01, 0.02, 0.05], [constant] * 3]).panels
+    assert panel.x.length == pytest.approx(0.048, rel=1e-3)
+    assert panel.y.start < constant < panel.y.stop

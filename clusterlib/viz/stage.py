@@ -51,7 +51,8 @@ class Stage:
             project, kept = _principal_plane(table)
             labels = [f"{table.shape[1]} columns projected, keeping {kept:.0%}", ""]
         xy = project(table)
-        x, y = Axis.around(xy[:, 0], labels[0], 0.1), Axis.around(xy[:, 1], labels[1], 0.1)
+        slack = 1e-7 * np.ptp(xy, axis=0).max()  # a constant column takes its scale from the other
+        x, y = (Axis.around([xy[:, j] - slack, xy[:, j] + slack], labels[j], 0.1) for j in (0, 1))
         exact = table.shape[1] <= 2 and not precomputed
         if table.shape[1] == 1:
             y = Axis(-x.length / 4, x.length / 4, ticks=())
