@@ -88,9 +88,8 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     rough = min(bics, key=bics.__getitem__)  # a quick fit may stop on a low hill, so look again
     bics |= {k: bic(kind, k, effort={}) for k in bics if abs(k - rough) <= 1}
     k = min(bics, key=bics.__getitem__)
-    plain = GaussianMixture(k, covariance_type=kind)
-    pieces = plain.fit_predict(X)
-    *_, end = steps = list(joining(X, pieces))
+    plain = GaussianMixture(k, covariance_type=kind).fit(X)
+    *_, end = steps = list(joining(X, plain.labels_))
     model = JoinedMixture(k, covariance_type=kind) if end.labels.max() + 1 < k else plain
     valleys = [step.border.valley for step in steps if step.border]
 
@@ -98,7 +97,7 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
         one, many = (GaussianMixture(each, covariance_type=kind, **QUICK).fit(Y) for each in (1, k))
         return min(one, many, key=lambda fitted: fitted.bic(Y)).labels_
 
-    beyond = _valley_evidence(X, pieces, in_noise, rng)
+    beyond = _valley_evidence(X, plain.labels_, in_noise, rng)
     tiles = bool(valleys and np.median(valleys) < CLEAR_VALLEY)
     return Candidate("mixture", model, X, end.labels, "BIC", bics, beyond, tiles=tiles)
 
@@ -116,16 +115,14 @@ def chains(X: Matrix, most: int, rng: Generator) -> Candidate:
 def centres(X: Matrix, most: int, rng: Generator) -> Candidate:
     """k-means, with the k of the best silhouette."""
     scores = _silhouettes(Space.of(X), lambda k: KMeans(k, n_init=3).fit_predict(X), most)
-    model = KMeans(k := max(scores, key=scores.__getitem__))
-    labels = model.fit_predict(X)
-    beyond = _valley_evidence(X, labels, KMeans(k, n_init=3).fit_predict, rng)
-    return Candidate("centres", model, X, labels, "silhouette", scores, beyond)
+    model = KMeans(k := max(scores, key=scores.__getitem__)).fit(X)
+    beyond = _valley_evidence(X, model.labels_, KMeans(k, n_init=3).fit_predict, rng)
+    return Candidate("centres", model, X, model.labels_, "silhouette", scores, beyond)
 
 
 def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
     """k-medoids under Gower's distance, with the k of the best silhouette."""
     space = Space.of(pairwise_distances(table, metric="gower"), "precomputed")
-    distinct = len(distinct_rows(space.table).first)
 
     def labels_in(D: Matrix, k: int) -> Labels:
         k = min(k, len(distinct_rows(D).first))
@@ -135,7 +132,7 @@ def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
         D = pairwise_distances(noise, metric="gower")
         return silhouette_score(D, labels_in(D, k), "precomputed")
 
-    scores = _silhouettes(space, partial(labels_in, space.table), min(most, distinct))
+    scores = _silhouettes(space, partial(labels_in, space.table), most)
     model = KMedoids(k := max(scores, key=scores.__getitem__), metric="gower")
     labels, beyond = model.fit_predict(table), evidence(scores[k], score, table, rng, 0.01)
     return Candidate("medoids", model, table, labels, "silhouette", scores, beyond, "mixed")
@@ -143,8 +140,8 @@ def medoids(table: pd.DataFrame, most: int, rng: Generator) -> Candidate:
 
 def _silhouettes(space: Space, labels_for: Callable[[int], Labels], most: int) -> dict[int, float]:
     def misfit(k: int) -> float:
-        labels = labels_for(k)
-        return -silhouettes(space, labels).mean() if np.bincount(labels).min() >= FEWEST else 1
+        smallest = np.bincount(labels := labels_for(k), minlength=k).min()
+        return -silhouettes(space, labels).mean() if smallest >= FEWEST else 1
 
     misfits = _lowest(misfit, range(2, most + 1))
     return {k: -value for k, value in misfits.items() if value < 1} or {2: -1.0}

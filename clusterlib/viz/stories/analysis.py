@@ -12,17 +12,18 @@ from ...analysis.candidates import Candidate
 from ...analysis.preparing import Prepared
 from ...analysis.rule import CONVINCING, ENOUGH, STABLE, Verdict, beats_noise
 from ...analysis.valleys import FEWEST, Border, one_hill
-from ...core.arrays import Data, Indices, Labels, Matrix, Vector
+from ...core.arrays import Data, Indices, Labels, Vector
 from ...core.names import row_names
+from ...distances import pairwise_distances
 from ..marks import GREY, HIGHLIGHT, INK, Boxes, Curve, Mark, Points, Segments, Text
 from ..panels import counted, curves_panel, number, table_panel
 from ..scene import Axis, Panel, Scene
-from ..stage import Stage
+from ..stage import MOST_VALUES, Stage
 from ..story import Options, default_controls, tell
 from .density import either
 from .partitions import coloured_like
 
-MOST_DRAWN = 3000
+MOST_DRAWN, MOST_MAPPED = 3000, 1000
 FAMILIES = {
     "mixture": "Gaussians, joined where no valley parts them,",
     "chains": "Chains of neighbours, cut at their empty gaps,",
@@ -42,7 +43,8 @@ def joining_story(model: JoinedMixture, X: Data, options: Options) -> Iterator[S
 
     def scene(step: Any, labels: Labels, caption: str, border: Border | None = None) -> Scene:
         pair = border.clusters if border else range(k)
-        marks = stage.objects(_first_piece(labels, pieces), np.where(np.isin(pieces, pair), 1, 0.2))
+        colours = pd.Series(pieces).groupby(labels).transform("min")  # so a join recolours no other
+        marks = stage.objects(colours.to_numpy(), np.where(np.isin(pieces, pair), 1, 0.2))
         marks.append(Segments(middles[np.reshape(joined, (-1, 2)).astype(int)], INK, 4))
         if border:
             marks.append(Segments([middles[list(pair)]], HIGHLIGHT, 2.5, dashed=True))
@@ -74,11 +76,6 @@ def joining_story(model: JoinedMixture, X: Data, options: Options) -> Iterator[S
 @default_controls.register
 def joining_controls(model: JoinedMixture, X: Data) -> dict[str, list[int]]:
     return {"n_components": [*range(1, min(8, len(X)) + 1)]}
-
-
-def _first_piece(labels: Labels, pieces: Labels) -> Labels:
-    """Each cluster keeps the colour of its first piece, so that a join recolours no other."""
-    return pd.Series(pieces).groupby(labels).transform("min").to_numpy()
 
 
 def _ruling(border: Border) -> str:
@@ -119,9 +116,11 @@ def analysis_story(model: Analysis, X: Data, options: Options) -> Iterator[Scene
     table, *steps, verdict = model.steps(X)
     assert isinstance(table, Prepared) and isinstance(verdict, Verdict)
     heard = [step for step in steps if isinstance(step, Candidate)]
-    n = len(table.mixed)
-    shown = np.arange(0, n, 1 + n // MOST_DRAWN)
-    stage = _stage(table, shown, options.names or row_names(X))
+    n, (shown, seen, is_map) = len(table.mixed), as_seen(table, verdict)
+    names = options.names or row_names(X)
+    stage = Stage.of(seen, names and np.array(names)[table.used][shown].tolist(), is_map)
+    cells = table.columns.iloc[shown, :MOST_VALUES]
+    stage = replace(stage, values={str(name): cells[name].to_numpy() for name in cells})
 
     def scene(step: Any, labels: Labels, title: str, caption: str, *more: Panel) -> Scene:
         picture = stage.panel([Points(stage.xy, labels[shown], stage.size)], title)
@@ -143,17 +142,14 @@ def analysis_story(model: Analysis, X: Data, options: Options) -> Iterator[Scene
     yield replace(scene(verdict, verdict.labels, title, _decision(verdict), ranking), key=True)
 
 
-def _stage(table: Prepared, shown: Indices, names: Sequence[str] | None) -> Stage:
-    """A category is drawn as a column of 0 and 1 for each of its values."""
-    parts: list[Matrix] = [table.quantities[shown]]
-    if table.has_categories:
-        categories = table.mixed.iloc[shown].select_dtypes("category").astype(str)
-        parts.append(pd.get_dummies(categories).to_numpy(float))
-    names = None if names is None else np.array(names)[table.used][shown].tolist()
-    values = {
-        str(name): cells.to_numpy()[shown] for name, cells in table.columns.iloc[:, :6].items()
-    }
-    return replace(Stage.of(np.hstack(parts), names), values=values)
+def as_seen(table: Prepared, verdict: Verdict) -> tuple[slice, Data, bool]:
+    """Some rows, as the chosen method saw them, and whether that is by Gower's distances."""
+    is_map = not table.quantities.size or bool(verdict.chosen and verdict.chosen.form == "mixed")
+    rows = slice(None, None, 1 + len(table.mixed) // (MOST_MAPPED if is_map else MOST_DRAWN))
+    if is_map:
+        return rows, pairwise_distances(table.mixed[rows], metric="gower"), True
+    names = table.mixed.select_dtypes("number").columns
+    return rows, pd.DataFrame(table.quantities[rows], columns=names), False
 
 
 def _criterion(candidate: Candidate) -> Panel:
