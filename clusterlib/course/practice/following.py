@@ -54,7 +54,7 @@ def follow(
     left = list(np.eye(len(D)))
     for step, members in enumerate(made, 1):
         A, B = _two_of(left, members, step)
-        P, Q = min(combinations(left, 2), key=lambda pair: distances(*pair, D=D)[linkage])
+        P, Q = min(combinations(left, 2), key=lambda pair: distances(pair[0], pair[1], D)[linkage])
         a, b, p, q = (group(C > 0) for C in (A, B, P, Q))
         known, least = distances(A, B, D), distances(P, Q, D)[linkage]
         if not close(right := known[linkage], least, 0):
