@@ -9,7 +9,7 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 from scipy.spatial.distance import cdist
 from scipy.stats import rankdata
-from sklearn.datasets import load_iris, load_wine
+from sklearn.datasets import load_breast_cancer, load_iris, load_wine
 
 import clusterlib as cl
 from clusterlib import multiview as mv
@@ -273,6 +273,12 @@ def test_groups_that_touch_are_kept_whatever_the_number_of_clusters(columns, gro
     for line in (np.eye(columns)[0], np.full(columns, columns**-0.5)):
         assert mv.SideBySide(7).prepare([clear, noise + size * line]).left_out == []
     assert mv.SideBySide(2 * groups).prepare([clear, noise]).left_out == ["view 2"]
+
+
+def test_groups_that_overlap_in_many_columns_are_told_from_noise():
+    X, rng = load_breast_cancer().data, np.random.default_rng(0)
+    for columns in (1, 4, 50):
+        assert mv.GMC(2).prepare([X, rng.normal(size=(len(X), columns))]).left_out == ["view 2"]
 
 
 def test_rings_are_groups():

@@ -1,7 +1,7 @@
 """Telling a view of noise: it fails both principles, consensus and complementarity."""
 
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +15,7 @@ from ..kmeans import kmeans
 from ..numerics.euclidean import dense
 from ..numerics.permutations import distance_ranks, lead_over_shuffles
 from .scaling import scaled_views
-from .valleys import scale_steps, valleys
+from .valleys import DIRECTIONS, scale_steps, valleys
 from .views import Views
 
 FEW, MANY = 300, 1000  # objects: few where every pair of them is measured
@@ -50,8 +50,11 @@ def noise_scores(views: Views, c: int) -> Scores:
     many = sample(views.only(doubted), order[:MANY])
     tables = [X[has] for X, has in zip(many.tables, many.present, strict=True)]
     scores.structure[doubted] = [structure(X, many.is_text[v], rng) for v, X in enumerate(tables)]
+    if not scores.passed.any():  # groups may overlap in many columns, which then agree, as words do
+        wide = np.array([X.shape[1] > DIRECTIONS for X in tables])
+        scores.structure[wide] = [structure(X, True, rng) for X in compress(tables, wide)]
     trusted = few.only(scores.passed)
-    for v, X in zip(np.flatnonzero(doubted), tables, strict=True):
+    for v, X in zip(np.flatnonzero(doubted).tolist(), tables, strict=True):
         if not scores.passed[v] and has_room(trusted, len(distinct_rows(X).first), c, rng):
             scores.structure[v] = valleys(dense(X), np.zeros(X.shape[1]), rng)  # its gaps count
     return scores
@@ -74,9 +77,9 @@ def agreement(ranks: Matrix, other: Matrix) -> float:
     return max(lead_over_shuffles(near, -other), lead_over_shuffles(other_near, -ranks))
 
 
-def structure(X: Rows, is_text: bool, rng: Generator) -> float:
+def structure(X: Rows, by_halves: bool, rng: Generator) -> float:
     """Complementarity: measurements have a valley, and half a text's words agree with the rest."""
-    if not is_text:
+    if not by_halves:
         return valleys(dense(X), scale_steps(dense(X)), rng)
     halves = X[:FEW, ::2], X[:FEW, 1::2]
     in_both = np.all([abs(half).sum(axis=1) > 0 for half in halves], axis=0)
@@ -94,5 +97,5 @@ def has_room(others: Views, kinds: int, c: int, rng: Generator) -> bool:
         return False
     X, count = others.joined, min(c // kinds, len(np.unique(others.original)))
     part = kmeans(X, count, rng, n_init=3).labels
-    inside = [structure(X[part == j], others.is_text.any(), rng) for j in range(count)]
+    inside = [structure(X[part == j], any(others.is_text), rng) for j in range(count)]
     return bool(np.median(inside) < PLAIN)

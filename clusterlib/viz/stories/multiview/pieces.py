@@ -184,7 +184,7 @@ def _shared_tags(stage: Stage) -> Text:
     return Text(xy, texts, size=16, align="left", offset=(18, 0), bold=True, halo=True)
 
 
-def ringed(stage: Stage, rows: ArrayLike) -> Points:
+def ringed(stage: Stage, rows: list[int] | Mask) -> Points:
     return Points(stage.xy[rows], HIGHLIGHT, stage.size + 7, style="hollow")
 
 
