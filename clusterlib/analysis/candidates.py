@@ -64,8 +64,7 @@ class Candidate:
         """The other values of k that the family's own criterion finds nearly as good."""
         best = self.scores[self.best_k]
         margin = 6 if self.criterion == "BIC" else 0.05 * abs(best)
-        close = [k for k, score in self.scores.items() if abs(score - best) <= margin]
-        return [k for k in close if k != self.best_k]
+        return [k for k in self.scores if k != self.best_k and abs(self.scores[k] - best) <= margin]
 
     @property
     def mean_stability(self) -> float:
@@ -79,10 +78,10 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     def bic(kind: CovarianceType, k: int, effort: dict[str, Any] = QUICK) -> float:
         return GaussianMixture(k, covariance_type=kind, **effort).fit(X).bic(X)
 
-    def affordable(kind: CovarianceType) -> list[int]:
-        return [k for k in range(2, most + 1) if 2 * free_parameters(kind, k, X.shape[1]) <= X.size]
-
-    tried = {kind: _lowest(partial(bic, kind), [1, *affordable(kind)]) for kind in COVARIANCES}
+    tried = {}
+    for kind in COVARIANCES:
+        ks = [k for k in range(2, most + 1) if 2 * free_parameters(kind, k, X.shape[1]) <= X.size]
+        tried[kind] = _lowest(partial(bic, kind), [1, *ks])
     kind = min(tried, key=lambda kind: min(tried[kind].values()))
     bics = tried[kind]
     rough = min(bics, key=bics.__getitem__)  # a quick fit may stop on a low hill, so look again

@@ -15,6 +15,7 @@ from ..core.inputs import as_points
 from ..core.parameters import Count
 from ..hdbscan import HDBSCAN, Round
 from ..numerics.components import linked
+from ..numerics.lightest_edges import EDGE
 from .valleys import FEWEST
 
 
@@ -25,7 +26,8 @@ def growing(X: Matrix) -> tuple[np.ndarray, Indices, Vector]:
     Age is the growth of log(radius), multiplied by the share of the objects that are in groups.
     """
     steps = HDBSCAN(min_samples=3, allow_for_copies=False).steps(X)
-    links = np.sort(np.hstack([s.edges for s in steps if isinstance(s, Round)]), order="weight")
+    edges = (edge for step in steps if isinstance(step, Round) for edge in step.edges.tolist())
+    links = np.sort(np.fromiter(edges, EDGE, len(X) - 1), order="weight")  # it need go no further
     chain, sizes = [[i] for i in range(len(X))], np.empty((len(links), 3))
     for row, (i, j, _) in zip(sizes, links.tolist(), strict=True):
         short, long = sorted((chain[i], chain[j]), key=len)
