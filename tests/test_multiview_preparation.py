@@ -306,3 +306,13 @@ def test_only_a_dip_holds_water():
     trough = 9.0 * (abs(x - 49.5) > 10)  # with hardly any smoothing, 20 bins are equally deep
     depth = (np.sqrt(9 * 0.1 * np.sqrt(2 * np.pi) + 0.5) - np.sqrt(0.5)) / 0.6
     assert_allclose(water(trough[None], 0.1), depth * np.cbrt(20 / 0.4))
+
+
+def test_a_faint_view_is_kept_more_often_where_the_clusters_need_it():
+    kept = {2: 0, 4: 0}
+    for seed in range(20):
+        rng = np.random.default_rng(seed)
+        views = [rng.normal(size=(100, 1)) + gap * rng.integers(2, size=(100, 1)) for gap in (9, 4)]
+        for c in kept:
+            kept[c] += cl.multiview.SideBySide(c).prepare(views).kept[1]
+    assert kept[4] >= 12 and kept[4] > kept[2] + 3

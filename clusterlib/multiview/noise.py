@@ -55,8 +55,8 @@ def noise_scores(views: Views, c: int) -> Scores:
         scores.structure[wide] = [structure(X, True, rng) for X in compress(tables, wide)]
     trusted = few.only(scores.passed)
     for v, X in zip(np.flatnonzero(doubted).tolist(), tables, strict=True):
-        if not scores.passed[v] and has_room(trusted, len(distinct_rows(X).first), c, rng):
-            scores.structure[v] = valleys(dense(X), np.zeros(X.shape[1]), rng)  # its gaps count
+        if not scores.passed[v]:
+            scores.structure[v] = second_chance(X, scores.structure[v], trusted, c, rng)
     return scores
 
 
@@ -88,8 +88,17 @@ def structure(X: Rows, by_halves: bool, rng: Generator) -> float:
     return agreement(*(distance_ranks(unit_rows(half[in_both]), rng) for half in halves))
 
 
+def second_chance(X: Rows, score: float, others: Views, c: int, rng: Generator) -> float:
+    """A view that c clusters need may be a category, whose gaps then count, or a little fainter."""
+    if has_room(others, len(distinct_rows(X).first), c, rng):
+        return valleys(dense(X), np.zeros(X.shape[1]), rng)
+    fewest_kinds = next((g for g in range(2, c) if c % g == 0), c)
+    is_needed = score > PLAIN and has_room(others, fewest_kinds, c, rng)
+    return score + (PASS - PLAIN) * is_needed
+
+
 def has_room(others: Views, kinds: int, c: int, rng: Generator) -> bool:
-    """Whether c clusters need a category, which would split each group of the others into `kinds`.
+    """Whether c clusters need a view that would split each group of the others into `kinds`.
 
     They do if the others, cut into c / kinds parts, plainly have no more groups within those.
     """
