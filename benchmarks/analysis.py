@@ -33,8 +33,8 @@ def jobs(seed: int) -> Iterator[Job]:
             yield Job(f"Gower, {n:,} x 12", ours, peer, "R's daisy", self_timed=True)
     for n, p in (300, 4), (5_000, 20):
         X = rng.normal(rng.uniform(-3, 3, (4, p))[rng.integers(4, size=n)])
-        peer = partial(_same_work, cl.standardize(X), cl.analyze(X).verdict_.candidates, rng)
-        yield Job(f"analyze, {n:,} x {p}", partial(cl.analyze, X), peer, "scikit-learn", once=True)
+        same = partial(_same_work, cl.standardize(X), cl.analyze(X).verdict_.candidates, rng)
+        yield Job(f"analyze, {n:,} x {p}", partial(cl.analyze, X), same, "scikit-learn", once=True)
         yield Job(
             f"stability of k-means, {n:,} x {p}",
             partial(cl.metrics.stability, cl.KMeans(4, n_init=10), X),

@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
 from scipy.sparse.csgraph import connected_components
+from sklearn.datasets import load_wine
 
 import clusterlib as cl
 from clusterlib.analysis import Chains, JoinedMixture, prepare
@@ -89,12 +90,12 @@ def test_a_valley_parts_two_gaussians_but_not_the_halves_of_a_box():
     assert Border((0, 1), rng.random(300) + first, first).valley < -5
 
 
-def test_a_hill_with_a_shoulder_has_no_valley():
+def test_the_dip_beside_a_shoulder_is_filled_at_no_cost():
     share = (np.arange(400) + 0.5) / 400
     x = np.r_[stats.norm.ppf(share, 0, 0.7), stats.triang.ppf(share, 0, -1, 9)]
     border = Border((0, 1), x, x < 1.5)
-    assert border.two_hills.score_samples(x[:, None]).sum() > one_hill(x)(x).sum() + 5
-    assert border.valley <= 0
+    assert border.valley > 5 and border.dip < 0
+    assert Border((0, 1), x + 3 * (x >= 1.5), x < 1.5).dip > 5
 
 
 def arms(count, n):
@@ -236,6 +237,11 @@ def test_units_are_read_as_a_file_would_be():
     assert prepare(cells).columns.to_numpy().T.tolist() == [[1200.5, 30, 5], [4.5, 12, 0.25]]
     with pytest.raises(ValueError, match="decimals or separate thousands"):
         prepare({"price": ["$1,200", "$30", "$5"]})
+
+
+def test_a_weak_gap_does_not_outrank_round_groups():
+    X, cultivar = load_wine(return_X_y=True)
+    assert adjusted_rand_score(cultivar, cl.analyze(X).labels_) > 0.6
 
 
 @pytest.mark.slow

@@ -90,14 +90,15 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     plain = GaussianMixture(k, covariance_type=kind).fit(X)
     *_, end = steps = list(joining(X, plain.labels_))
     model = JoinedMixture(k, covariance_type=kind) if end.labels.max() + 1 < k else plain
-    valleys = [step.border.valley for step in steps if step.border]
+    # A hill with a shoulder also beats one beta density, but its dip can be filled at no cost.
+    valleys = [step.border.valley * (step.border.dip > 0) for step in steps if step.border]
 
     def in_noise(Y: Matrix) -> Labels:
         one, many = (GaussianMixture(each, covariance_type=kind, **QUICK).fit(Y) for each in (1, k))
         return min(one, many, key=lambda fitted: fitted.bic(Y)).labels_
 
     beyond = _valley_evidence(X, plain.labels_, in_noise, rng)
-    tiles = bool(valleys and np.median(valleys) < CLEAR_VALLEY)
+    tiles = bool(np.median(valleys or 0) < CLEAR_VALLEY)
     return Candidate("mixture", model, X, end.labels, "BIC", bics, beyond, tiles=tiles)
 
 

@@ -14,7 +14,7 @@ from ..core.estimator import Estimator
 from ..core.inputs import as_points
 from ..core.parameters import Count
 from ..hdbscan import HDBSCAN, Round
-from ..numerics.components import linked
+from ..numerics.components import components, linked
 from ..numerics.lightest_edges import EDGE
 from .valleys import FEWEST
 
@@ -66,7 +66,7 @@ class Chains(Estimator[Labels]):
         # Tie each group to an extra object n first. Then no link between groups fits in the tree.
         i, j = np.r_[members[np.argsort(-sizes)[:k]], links["i"]], np.r_[[n] * k, links["j"]]
         tree = minimum_spanning_tree(coo_array((np.arange(len(i)) + 1.0, (i, j)), (n + 1, n + 1)))
-        return iter([linked(*tree[:n, :n].nonzero(), n)[place]])
+        return iter([components(tree[:n, :n])[place]])
 
     def _keep(self, steps: Iterator[Labels]) -> None:
         self.labels_ = next(steps)

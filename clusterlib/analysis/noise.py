@@ -1,18 +1,18 @@
 """Evidence: how far a score beats those of tables like the data, but with no clusters in them."""
 
 from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from numpy.random import Generator
 
-from ..core.arrays import Data
 from ..numerics.noise import box_noise, gaussian_noise
 
 DRAWS = 8  # of each kind, and three times as many in a close call
 
 
-def evidence(found: float, score: Callable, X: Data, rng: Generator, least_spread: float) -> float:
+def evidence(found: float, score: Callable, X: Any, rng: Generator, least_spread: float) -> float:
     """The lead of `found` over the scores of noise, in standard deviations, for its hardest kind.
 
     A few draws may happen to agree, so their spread is taken to be at least `least_spread`.

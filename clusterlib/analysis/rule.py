@@ -46,18 +46,17 @@ def rule(table: Prepared, most: int, rng: Generator) -> Iterator[Step]:
     heard = in_order_of_preference(heard)
     real = [each for each in heard if beats_noise(each)]
     stable = [each for each in real if each.mean_stability >= STABLE]
-    convinced = any(each.evidence >= CONVINCING for each in real)
-    chosen = (stable or real)[0] if convinced else None
+    chosen = (stable or real)[0] if any(each.evidence >= CONVINCING for each in real) else None
     yield Verdict(heard, chosen, *final_clusters(chosen, table))
 
 
 def in_order_of_preference(heard: list[Candidate]) -> list[Candidate]:
-    """Mixture, chains, centres, medoids, with two exceptions."""
+    """Mixture, centres, chains, medoids, with two exceptions."""
     *others, final = heard
     if final.family == "medoids" and all(final.evidence > 2 * each.evidence for each in others):
         return [final, *others]  # the clusters lie in the categories
-    if heard[0].tiles:
-        return [*heard[1:2], heard[0], *heard[2:]]  # the Gaussians only pave a shape
+    if heard[0].tiles:  # the Gaussians only pave a shape
+        return sorted(heard, key=lambda each: each.family != "chains")
     return heard
 
 
@@ -69,7 +68,7 @@ def beats_noise(candidate: Candidate) -> bool:
 def proposals(table: Prepared, most: int, rng: Generator) -> Iterator[Candidate]:
     if table.quantities.size:
         X, rows = table.blurred, _some_rows(table, MOST_JUDGED)
-        for family in candidates.mixture, candidates.chains, candidates.centres:
+        for family in candidates.mixture, candidates.centres, candidates.chains:
             yield replace(family(X[rows], most, rng), rows=rows)
     if table.has_categories:
         rows = _some_rows(table, MOST_BY_GOWER)

@@ -38,13 +38,21 @@ class Border:
         return GaussianMixture(2, means_init=starts, tol=1e-3).fit(x[:, None])
 
     @cached_property
+    def dip(self) -> float:
+        """The log-likelihood that two hills lose if their dip is filled in; 0 if they have none."""
+        if self.two_hills is None:
+            return 0.0
+        places = np.linspace(self.positions.min(), self.positions.max(), 200)
+        logs = self.two_hills.score_samples(places[:, None])
+        filled = np.minimum(np.maximum.accumulate(logs), np.maximum.accumulate(logs[::-1])[::-1])
+        return np.interp(self.positions, places, log_softmax(logs) - log_softmax(filled)).sum()
+
+    @cached_property
     def valley(self) -> float:
         """The log-likelihood of two hills, less that of one and PRICE. It takes a dip to be > 0."""
         x, two = self.positions, self.two_hills
-        if two is None:
-            return 0.0
-        gain = two.score_samples(x[:, None]).sum() - one_hill(x)(x).sum() - PRICE
-        return float(gain if dip(x, two) > 0 else min(gain, 0))
+        gain = two.score_samples(x[:, None]).sum() - one_hill(x)(x).sum() - PRICE if two else 0
+        return float(gain if self.dip else min(gain, 0))
 
 
 def borders(X: Matrix, labels: Labels) -> Iterator[Border]:
@@ -62,14 +70,6 @@ def borders(X: Matrix, labels: Labels) -> Iterator[Border]:
         positions = (np.vstack([groups[a], groups[b]]) - means[a]) @ lines[a, b]
         in_first = np.arange(len(positions)) < len(groups[a])
         yield Border((names[a], names[b]), positions, in_first)
-
-
-def dip(x: Vector, two: GaussianMixture) -> float:
-    """The log-likelihood that is lost by filling in the dip. A hill with a shoulder loses none."""
-    places = np.linspace(x.min(), x.max(), 200)
-    logs = two.score_samples(places[:, None])
-    filled = np.minimum(np.maximum.accumulate(logs), np.maximum.accumulate(logs[::-1])[::-1])
-    return float(np.interp(x, places, log_softmax(logs) - log_softmax(filled)).sum())
 
 
 def one_hill(x: Vector) -> Callable[[Vector], Vector]:

@@ -142,7 +142,7 @@ def analysis_story(model: Analysis, X: Data, options: Options) -> Iterator[Scene
     yield replace(scene(verdict, verdict.labels, title, _decision(verdict), ranking), key=True)
 
 
-def as_seen(table: Prepared, verdict: Verdict) -> tuple[slice, Data, bool]:
+def as_seen(table: Prepared, verdict: Verdict) -> tuple[slice, Any, bool]:
     """Some rows, as the chosen method saw them, and whether that is by Gower's distances."""
     is_map = not table.quantities.size or bool(verdict.chosen and verdict.chosen.form == "mixed")
     rows = slice(None, None, 1 + len(table.mixed) // (MOST_MAPPED if is_map else MOST_DRAWN))
