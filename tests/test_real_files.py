@@ -155,6 +155,52 @@ def test_dates_and_truth_values_stay_so_in_a_workbook(tmp_path):
     assert list(openpyxl.load_workbook(path).active.values) == rows
 
 
+def test_a_date_outside_the_table_leaves_the_row_names_alone(tmp_path):
+    rows = [(datetime(2024, 3, 1),), (), ("id", "x", "y"), ("p1", 1, 2), ("p2", 3, 4)]
+    assert list(cl.read_table(workbook(tmp_path / "a.xlsx", rows)).index) == ["p1", "p2"]
+
+
+def test_a_truth_value_on_another_sheet_leaves_text_alone(tmp_path):
+    book = openpyxl.load_workbook(path := workbook(tmp_path / "a.xlsx", [("x", "s"), (1, "True")]))
+    book.create_sheet("About").append(("checked", True))
+    book.save(path)
+    assert cl.read_table(path)["s"].tolist() == ["True"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n,x,y\nA,1,5\nB,2,6\nSubtotal,3,11\nC,4,7\nD,8,9\nSubtotal,12,16",
+        "n,x,y\nN,1,5\nN,2,6\nN Total,3,\nS,4,7\nS Total,4,\nW,8,9\nW Total,8,\nGrand Total,15,",
+        "r;n;x;y\nN;A;1;5\nN;B;2;6\n;Totaal;3;5,5\nS;C;4;7\nS;D;8;9",
+    ],
+)
+def test_a_subtotal_is_no_object(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text)
+    assert_array_equal(by_following_advice(path)[["x", "y"]], [[1, 5], [2, 6], [4, 7], [8, 9]])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "n,x\nAlbumin,4\nTotal protein,7\nUrea,5",
+        "n,x\nShell,4\nBP,2\nTotal,7\nEni,5",
+        "land,sex,x\nNL,F,1\nNL,M,2\nNL,Total,3\nBE,F,4",
+    ],
+)
+def test_an_object_may_be_called_total(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text)
+    assert len(cl.read_table(path)) == text.count("\n")
+
+
+@pytest.mark.parametrize(
+    "text", ["a;b\n3,840E-01;2\n1,761E+00;3", "a;b\n3.840E-01;2,5\n1.761E+00;3,5"]
+)
+def test_a_number_with_an_exponent_has_no_thousands(tmp_path, text):
+    (path := tmp_path / "a.csv").write_text(text)
+    assert cl.read_table(path, text_columns=["b"])["a"].tolist() == [0.384, 1.761]
+
+
 def test_a_summary_with_two_rows_of_names_is_written(tmp_path):
     table = pd.DataFrame({"g": list("aabb"), "x": [1, 3, 5, 9]}).groupby("g").agg(["mean", "max"])
     cl.write_table(table, path := tmp_path / "a.xlsx")

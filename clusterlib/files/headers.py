@@ -1,12 +1,15 @@
 """Tells a table's title, header and body apart. When in doubt it asks, so that no row is lost."""
 
 import re
+from collections.abc import Collection, Sequence
 from itertools import pairwise, takewhile
+from math import isclose
 from statistics import multimode
 
 import numpy as np
 import pandas as pd
 
+from ..core.arrays import Vector
 from ..core.id_columns import ID_COLUMN
 from .numerals import MISSING, Column, Spelling, is_number, is_quantity
 from .records import SAMPLE, SPACES, Records, Row, columns_of, skipping
@@ -17,6 +20,7 @@ FOOT = re.compile(
     r"(?i)(sum|mean|average|median|gemiddelde?|summe|mittelwert|平均值?|min\.|max\.|st?d(ev)?\.):?$|"
     r"(sources?|notes?|bron|quelle):|©"
 )
+SUM_WORDS = ("total", "totaal", "gesamt", "ergebnis", "zwischensumme", "小计", "合计", "汇总")
 
 
 def split_header(rows: Records, spelling: Spelling) -> tuple[Row | None, Records]:
@@ -120,3 +124,22 @@ def check_rows(header: Row | None, body: Records, columns: list[Column], sep: st
                 "file, put quotation marks round a cell that holds the separator, and NA in a "
                 f"missing one. Only if that line is no object, pass {skipping([row])}."
             )
+
+
+def check_no_subtotals(body: Records, labels: Sequence[str], numbers: Collection[Vector]) -> None:
+    """It takes both the name and the sums, since "Total protein" may be an object."""
+    text = "\0".join(labels).lower()
+    if not any(word in text for word in SUM_WORDS):
+        return
+
+    def adds_up(start: int, at: int) -> bool:
+        pairs = [(x[at], np.nansum(x[start:at])) for x in numbers if 0 < abs(x[at]) < np.inf]
+        return 2 * sum(isclose(*pair, rel_tol=0.01) for pair in pairs) >= len(pairs) > 0
+
+    named = [i for i, label in enumerate(labels) if any(w in label.lower() for w in SUM_WORDS)]
+    leading = [i for i in named if labels[i] == next(filter(None, body[i].cells))]
+    if found := [body[b] for a, b in pairwise([-1, *leading]) if b > a + 1 and adds_up(a + 1, b)]:
+        raise ValueError(
+            f"{found[0]} adds up the rows above it. Pass {skipping(found)}, or rename it if it is "
+            "an object."
+        )

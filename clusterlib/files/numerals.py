@@ -1,7 +1,6 @@
 """Numbers as people write them: 1234.5, 1234,5, 1,234.5, 1.234,5 and 1 234,5."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
@@ -20,7 +19,7 @@ ONES = str.maketrans("23456789", "11111111")
 OTHER = {".": ",", ",": "."}
 PATTERNS = {
     mark: re.compile(
-        rf"[-+−–]?(((\d+|[1-9]\d{{0,2}}([{other}{THOUSANDS}]\d{{3}})+)([{mark}]\d+)?"
+        rf"[-+−–]?(((\d+|[1-9]\d{{0,2}}([{other}{THOUSANDS}]\d{{3}})+(?!.*e))([{mark}]\d+)?"
         rf"|[{mark}]\d+)(e[-+−]?\d+)?|inf|infinity)",
         re.IGNORECASE,
     )
@@ -74,13 +73,18 @@ class Column:
             self._text = re.sub(beside, "", self._text)
         # A zero in front stays: 0,125 cannot hold a thousands separator.
         self.forms = re.sub("0(?<=[01]0)", "1", self._text.translate(ONES)).split("\0")
-        self.marks = {f: decimal_marks(f) for f in set(self.forms) if f.lower() not in MISSING}
+        distinct = set(self.forms)
+        self.gaps = {form for form in distinct if form.lower() in MISSING}
+        self.marks = {form: decimal_marks(form) for form in distinct - self.gaps}
         self.two_faced = {  # such as 1,250
             form for form, marks in self.marks.items() if marks == ".," and set(form) & set(marks)
         }
         self.certain_marks = {marks for marks in self.marks.values() if len(marks) == 1}
+
+    @cached_property
+    def is_numeric(self) -> bool:
         is_code = any(map(CODE.fullmatch, self.marks))
-        self.is_numeric = not any(self.forms) or (self.mostly(is_number) and not is_code)
+        return not any(self.forms) or (self.mostly(is_number) and not is_code)
 
     @cached_property
     def cells(self) -> Sequence[str]:
@@ -92,8 +96,9 @@ class Column:
 
     def mostly(self, holds: Callable[[str], object]) -> bool:
         """Whether something holds for at least half of the filled cells."""
-        counts = {form: n for form, n in Counter(self.forms).items() if form in self.marks}
-        return 2 * sum(counts[form] for form in counts if holds(form)) >= sum(counts.values()) > 0
+        votes = {form: 1 if holds(form) else -1 for form in self.marks}
+        tally = votes.values() if len(set(votes.values())) < 2 else map(votes.get, self.forms)
+        return bool(votes) and sum(filter(None, tally)) >= 0
 
     def rows_of_words(self) -> list[int]:
         words = {form for form, marks in self.marks.items() if not marks and self.values is None}

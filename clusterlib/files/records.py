@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from ..core.memory import check_memory
-from .numerals import MISSING, Column, Spelling, marks_shown
+from .numerals import Column, Spelling, marks_shown
 
 SAMPLE = 200  # rows, from which the layout is worked out
 SPACES = " "  # as a separator: any run of spaces and tabs
 EXACT = {"float_precision": "round_trip"} if pd.__version__ < "3.1" else {}  # now the default
-USUAL_MISSING = {*MISSING, "NA", "N/A", "NaN", "NULL", "#N/A"}  # others only cost time
+USUAL_MISSING = {"", "NA", "NaN", "?", "-"}  # others that the sample lacks only cost time
 reader = partial(csv.reader, skipinitialspace=True)
 
 
@@ -82,7 +82,8 @@ def read_columns(rows: Records, known: Spelling, decimal: str | None, width: int
     layout = {"sep": sep, "names": range(len(columns)), "skipinitialspace": b" " in data}
     read = partial(pd.read_csv, **layout, **EXACT, keep_default_na=False, low_memory=False)
     texts = {j: object for j, c in enumerate(columns) if not (c.marks and c.is_numeric)}
-    gaps = {j: [*known.missing, *USUAL_MISSING] for j in range(len(columns)) if j not in texts}
+    missing = USUAL_MISSING.union(known.missing, *(column.gaps for column in columns))
+    gaps = {j: missing for j in range(len(columns)) if j not in texts}
     try:
         table = read(BytesIO(data), dtype=texts, decimal=mark, na_values=gaps)
     except pd.errors.ParserError:  # a row is wider than those of the sample
@@ -91,22 +92,23 @@ def read_columns(rows: Records, known: Spelling, decimal: str | None, width: int
         return read_columns(rows, known, decimal, widest)
     if len(table) != len(rows):
         raise ValueError("A quotation runs on over several lines. Close or remove its mark.")
-    in_texts = sum(_count_codes("\n".join(["", *table[j].tolist()]).encode()) for j in texts)
-    has_codes = _count_codes(data, sep, sep == mark) != in_texts
+    parsed = [np.asarray(column.array) for _, column in table.items()]
+    in_texts = (_count_codes("\n".join(["", *parsed[j].tolist()]).encode()) for j in texts)
+    has_codes = (codes := _count_codes(data, sep, sep == mark)) > 0 and codes != sum(in_texts)
     is_settled = decimal or (mark != sep and (shown == {mark} or sep == ","))
     all_as_text = cache(lambda: read(BytesIO(data), dtype=object))
 
     def cells(j: int) -> list[str]:
-        return list(map(str.strip, (table if j in texts else all_as_text())[j].tolist()))
+        return list(map(str.strip, (parsed if j in texts else all_as_text())[j].tolist()))
 
     for j, column in enumerate(columns):
-        kind = "" if has_codes else table[j].dtype.kind
+        kind = "" if has_codes else parsed[j].dtype.kind
         is_clear = is_settled or column.certain_marks == {mark} or mark.encode() not in data
         is_read = kind == "i" or (kind == "f" and is_clear)
-        is_filled = 2 * sum(form in column.marks for form in column.forms) > len(column.forms)
-        if is_read and not (abs(values := table[j].to_numpy()) >= 1e15).any():  # 16 digits
-            column.values = values
-        elif column.is_numeric or not is_filled:
+        is_sparse = 2 * sum(map(column.forms.count, column.gaps)) >= len(column.forms)
+        if is_read and not (abs(parsed[j]) >= 1e15).any():  # 16 digits
+            column.values = parsed[j]
+        elif column.is_numeric or is_sparse:
             columns[j] = Column(cells(j), known)
         columns[j].read = partial(cells, j)
     return columns

@@ -12,7 +12,7 @@ from scipy.io import arff
 from ..core.id_columns import ID_COLUMN, NUMBERING
 from ..core.inputs import unit_of
 from ..core.parameters import check_choice
-from .headers import check_rows, split_header
+from .headers import check_no_subtotals, check_rows, split_header
 from .numerals import OTHER, Column, Spelling, decimal_marks, is_quantity, marks_shown
 from .records import SPACES, Records, Row, read_columns, skipping
 from .text_files import text_rows
@@ -79,12 +79,13 @@ def read_table(
         numeric = {n: c for n, c in columns.items() if c.is_numeric and n not in text_columns}
         _check_no_words(numeric, body, spelling, text_columns)
         marks = dict.fromkeys(numeric, decimal) if decimal else _decimal_marks(numeric, sep)
+        numbers = {name: column.numbers(marks[name]) for name, column in numeric.items()}
+        for labels in (column.cells for column in found[:2] if not column.is_numeric):
+            check_no_subtotals(body, labels, numbers.values())
     except (ValueError, csv.Error, arff.ArffError, NotImplementedError) as error:
         cause = str(error).replace("skip=[", "skip=[" + "".join(f"{line}, " for line in skip))
         raise ValueError(f"Cannot read {path.name}. {cause}") from None
-    values = {
-        n: c.numbers(marks[n]) if n in marks else _texts(c, numeric) for n, c in columns.items()
-    }
+    values = {n: numbers[n] if n in numbers else _texts(c, numeric) for n, c in columns.items()}
     return pd.DataFrame(values, index)
 
 
@@ -157,10 +158,10 @@ def _take_index(columns: Columns, chosen: Hashable, texts: Collection) -> pd.Ind
 
 
 def _are_names(ids: pd.Index, column: Column) -> bool:
-    holds = any if column.is_numeric else all
-    return ids.dtype.kind == "i" or not (
-        column.typed or "" in ids or holds(map(QUANTITY.fullmatch, column.cells))
-    )
+    if ids.dtype.kind == "i":
+        return True
+    cells, holds = column.cells, any if column.is_numeric else all
+    return all(cells) and cells[0] not in column.typed and not holds(map(QUANTITY.fullmatch, cells))
 
 
 def _ids(column: Column) -> pd.Index:
@@ -194,8 +195,8 @@ def _decimal_marks(columns: Columns, sep: str | None) -> dict[Hashable, str]:
     """For each column, the mark that settles cells such as 1,250, if the file shows it."""
     in_file, marks = marks_shown(columns.values()), dict.fromkeys(columns, ".")
     foreign = "." if sep == ";" else ","  # one mistyped 12,5 must not make 14.622 thousands
-    several = [column for column in columns.values() if sum(map(bool, column.forms)) > 1]
-    is_usual = any(c.mostly(lambda form: decimal_marks(form) == foreign) for c in several)
+    usual = (c for c in columns.values() if c.mostly(lambda form: decimal_marks(form) == foreign))
+    is_usual = any(sum(map(bool, column.forms)) > 1 for column in usual)
     for name, column in columns.items():
         own, two_faced = column.certain_marks, "".join(column.two_faced)
         if not (two_faced or own == {","}):

@@ -22,14 +22,14 @@ TOO_LARGE = "It is past the limit of {}. Delete stray cells, or save the sheet a
 
 def workbook_rows(path: Path, sheet: str | None, skip: Collection[int]) -> tuple[Records, dict]:
     """The rows that are not blank, and the dates and truth values by their column and text."""
-    typed: dict = {}
     try:
         with ZipFile(path) as parts:
             if sum(part.file_size for part in parts.filelist) > MOST_MEGABYTES * 10**6:
                 raise ValueError(TOO_LARGE.format(f"{MOST_MEGABYTES} MB when unpacked"))
         values, formulas = (load_workbook(path, True, data_only=only) for only in (True, False))
         with closing(values), closing(formulas):
-            sheets = {s.title: _rows(s, formulas[s.title], typed) for s in values.worksheets}
+            typed: dict = {s.title: {} for s in values.worksheets}
+            sheets = {s: _rows(values[s], formulas[s], typed[s]) for s in typed}
             tops = {s: list(islice(sheets[s], SAMPLE)) for s in sheets if sheet in (None, s)}
             filled = [s for s in tops if any(is_number(c) for row in tops[s] for c in row.cells)]
             if not tops or len(filled) > 1:
@@ -37,7 +37,7 @@ def workbook_rows(path: Path, sheet: str | None, skip: Collection[int]) -> tuple
                 raise ValueError(f"Choose one of the sheets {names}, as in sheet={names[0]!r}.")
             chosen = max(filled or tops, key=lambda name: len(tops[name]))
             rows = [row for row in (*tops[chosen], *sheets[chosen]) if row.line not in skip]
-            return Records.of(rows), typed
+            return Records.of(rows), typed[chosen]
     except (BadZipFile, BadCompression, KeyError, SyntaxError):  # the last is for broken XML
         raise ValueError("It is not an Excel workbook. Save it again as .xlsx or .csv.") from None
 
