@@ -37,6 +37,15 @@ def test_the_autograder_marks_the_courses_own_choice_of_tasks(tmp_path, monkeypa
     assert all(test["name"] and test["output"] for test in tests)
 
 
+def test_the_autograder_replaces_only_an_autograder(tmp_path):
+    course = write_course(tmp_path / "course")
+    command = ["gradescope", "1", "--course", str(course), "--out", str(out := tmp_path / "a.zip")]
+    out.write_text("the handout")
+    assert (main(command), out.read_text()) == (1, "the handout")
+    out.unlink()
+    assert [main(command), main(command)] == [0, 0]
+
+
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can start a process as another user")
 def test_the_students_user_cannot_read_the_solutions(tmp_path, monkeypatch):
     tmp_path.chmod(0o700)

@@ -37,6 +37,8 @@ exec /opt/clusterlib/bin/python -m clusterlib.course.grading.gradescope /autogra
 
 
 def run(assignment: str, out: Path, course: Path) -> None:
+    if out.is_file() and b"run_autograder" not in out.read_bytes():
+        raise FileExistsError(f"{out} exists and is no autograder. Choose another name.")
     name = find_assignment(course / "solutions", assignment)
     solutions = read_plan(course).assignment(name)
     Marker(solutions).verify()
