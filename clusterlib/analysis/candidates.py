@@ -20,12 +20,11 @@ from ..metrics.quality import silhouette_score, silhouettes
 from ..mixture import GaussianMixture
 from .chains import Chains, lifetimes
 from .noise import evidence
-from .valleys import FEWEST, JoinedMixture, borders, joining
+from .valleys import CLEAR_VALLEY, FEWEST, JoinedMixture, borders, joining
 
 PATIENCE = 3  # further k that are tried after the best so far
 QUICK: dict[str, Any] = {"n_init": 2, "tol": 1e-3}  # for the many mixtures that are only compared
 COVARIANCES: tuple[CovarianceType, ...] = ("tied", "diag", "full")
-CLEAR_VALLEY = 2  # with the price, two hills are then e³, or 20 times, as likely as one
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,8 +81,7 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     for kind in COVARIANCES:
         ks = [k for k in range(2, most + 1) if 2 * free_parameters(kind, k, X.shape[1]) <= X.size]
         tried[kind] = _lowest(partial(bic, kind), [1, *ks])
-    kind = min(tried, key=lambda kind: min(tried[kind].values()))
-    bics = tried[kind]
+    kind, bics = min(tried.items(), key=lambda trial: min(trial[1].values()))
     rough = min(bics, key=bics.__getitem__)  # a quick fit may stop on a low hill, so look again
     bics |= {k: bic(kind, k, effort={}) for k in bics if abs(k - rough) <= 1}
     k = min(bics, key=bics.__getitem__)

@@ -18,6 +18,7 @@ from ..mixture import GaussianMixture
 
 FEWEST = 5  # members; fewer are strays, not a hill
 PRICE = 1  # Akaike's, for the one parameter that two hills have more than one
+CLEAR_VALLEY = 2  # with the price, two hills are then e³, or 20 times, as likely as one
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,7 +53,8 @@ class Border:
         """The log-likelihood of two hills, less that of one and PRICE. It takes a dip to be > 0."""
         x, two = self.positions, self.two_hills
         gain = two.score_samples(x[:, None]).sum() - one_hill(x)(x).sum() - PRICE if two else 0
-        return float(gain if self.dip else min(gain, 0))
+        dips = self.dip != 0 if gain > CLEAR_VALLEY else self.dip > 0  # a faint one must be needed
+        return float(gain if dips else min(gain, 0))
 
 
 def borders(X: Matrix, labels: Labels) -> Iterator[Border]:
