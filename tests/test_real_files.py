@@ -160,6 +160,11 @@ def test_a_date_outside_the_table_leaves_the_row_names_alone(tmp_path):
     assert list(cl.read_table(workbook(tmp_path / "a.xlsx", rows)).index) == ["p1", "p2"]
 
 
+def test_a_number_among_a_workbooks_text_gains_no_digit(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", [("x", "room"), (1, "hall"), (2, 1.125), (3, "lab")])
+    assert cl.read_table(path)["room"].tolist() == ["hall", "1.125", "lab"]
+
+
 def test_a_truth_value_on_another_sheet_leaves_text_alone(tmp_path):
     book = openpyxl.load_workbook(path := workbook(tmp_path / "a.xlsx", [("x", "s"), (1, "True")]))
     book.create_sheet("About").append(("checked", True))
@@ -172,6 +177,7 @@ def test_a_truth_value_on_another_sheet_leaves_text_alone(tmp_path):
     [
         "n,x,y\nA,1,5\nB,2,6\nSubtotal,3,11\nC,4,7\nD,8,9\nSubtotal,12,16",
         "n,x,y\nN,1,5\nN,2,6\nN Total,3,\nS,4,7\nS Total,4,\nW,8,9\nW Total,8,\nGrand Total,15,",
+        ",,id,x,y\n,,1,1,5\n,,2,2,6\n,,Subtotal,3,11\n,,3,4,7\n,,4,8,9",
         "r;n;x;y\nN;A;1;5\nN;B;2;6\n;Totaal;3;5,5\nS;C;4;7\nS;D;8;9",
     ],
 )

@@ -80,8 +80,9 @@ def read_table(
         _check_no_words(numeric, body, spelling, text_columns)
         marks = dict.fromkeys(numeric, decimal) if decimal else _decimal_marks(numeric, sep)
         numbers = {name: column.numbers(marks[name]) for name, column in numeric.items()}
-        for labels in (column.cells for column in found[:2] if not column.is_numeric):
-            check_no_subtotals(body, labels, numbers.values())
+        for column in [column for column in found if column.marks][:2]:
+            if column.values is None:
+                check_no_subtotals(body, column.cells, numbers.values())
     except (ValueError, csv.Error, arff.ArffError, NotImplementedError) as error:
         cause = str(error).replace("skip=[", "skip=[" + "".join(f"{line}, " for line in skip))
         raise ValueError(f"Cannot read {path.name}. {cause}") from None

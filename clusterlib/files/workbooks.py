@@ -21,7 +21,7 @@ TOO_LARGE = "It is past the limit of {}. Delete stray cells, or save the sheet a
 
 
 def workbook_rows(path: Path, sheet: str | None, skip: Collection[int]) -> tuple[Records, dict]:
-    """The rows that are not blank, and the dates and truth values by their column and text."""
+    """The rows that are not blank, and by column and text what a cell, such as a date, was."""
     try:
         with ZipFile(path) as parts:
             if sum(part.file_size for part in parts.filelist) > MOST_MEGABYTES * 10**6:
@@ -63,6 +63,7 @@ def _as_text(cell: Any, source: Any, typed: dict) -> str:
         typed.setdefault(cell.column - 1, {})[str(cell.value)] = cell.value
     if isinstance(cell.value, int) and re.fullmatch("0+", cell.number_format):
         return f"{cell.value:0{len(cell.number_format)}}"  # a postcode, as the sheet shows it
-    if isinstance(cell.value, float):  # a fourth decimal shows that 1.125 is not 1,125
-        return re.sub(r"(\.\d{3})$", r"\g<1>0", str(cell.value))
+    if isinstance(cell.value, float) and re.search(r"\.\d{3}$", text := str(cell.value)):
+        typed.setdefault(cell.column - 1, {})[f"{text}0"] = text
+        return f"{text}0"  # a fourth decimal shows that 1.125 is not 1,125
     return "" if cell.value is None else normalize("NFC", str(cell.value)).strip()

@@ -37,6 +37,13 @@ def test_the_autograder_marks_the_courses_own_choice_of_tasks(tmp_path, monkeypa
     assert all(test["name"] and test["output"] for test in tests)
 
 
+def test_an_assignment_without_tasks_gets_no_autograder(tmp_path, capsys):
+    course = write_course(tmp_path / "course")
+    (course / "course.toml").write_text(f"[tasks.{NAME}]")
+    assert main(["gradescope", "1", "--course", str(course), "--out", str(tmp_path / "a.zip")]) == 1
+    assert "leaves out every task" in capsys.readouterr().err
+
+
 def test_the_autograder_replaces_only_an_autograder(tmp_path):
     course = write_course(tmp_path / "course")
     command = ["gradescope", "1", "--course", str(course), "--out", str(out := tmp_path / "a.zip")]

@@ -12,7 +12,7 @@ from ..assignment import find_assignment
 from ..checks.marker import Marker
 from ..edition.handout import package
 from ..materials import files_in
-from ..plan import read_plan
+from ..plan import FILE, read_plan
 from ..release import notebook_text
 from .downloads.submissions import read_one
 from .marking.classroom import try_solutions
@@ -41,6 +41,8 @@ def run(assignment: str, out: Path, course: Path) -> None:
         raise FileExistsError(f"{out} exists and is no autograder. Choose another name.")
     name = find_assignment(course / "solutions", assignment)
     solutions = read_plan(course).assignment(name)
+    if not solutions.tasks:
+        raise ValueError(f"{FILE} leaves out every task of {name}, or the sections they need.")
     Marker(solutions).verify()
     files: dict[str, bytes | str] = {"setup.sh": SETUP, "run_autograder": RUN}
     files |= {f"library/{path}": content for path, content in package().items()}
