@@ -15,7 +15,7 @@ from .kmeans import kmeans
 from .spectral import SpectralClustering
 
 SAMPLE = 500  # rows, beyond one for each Gaussian: enough to place them
-DOUBT = 4  # the price of unsure memberships, which outweighs what two bells gain on one hill
+DOUBT = 2  # the price of unsure memberships, which outweighs what two bells gain on one hill
 
 Clustering: TypeAlias = tuple[str, Indices | slice, Labels]
 
@@ -42,7 +42,7 @@ def first_clusterings(X: Matrix, k: int, rng: Generator) -> Iterator[Clustering]
 
 
 def score(X: Matrix, mixture: Mixture, memberships: Matrix, wide: Shape) -> float:
-    """The log-likelihood per object, less a price for doubt: the entropy of the memberships.
+    """The log-likelihood per object, less a price for the doubt that remains about the clusters.
 
     No Gaussian counts as narrower than `wide`, so that a spike cannot win by its height.
     """
@@ -52,7 +52,8 @@ def score(X: Matrix, mixture: Mixture, memberships: Matrix, wide: Shape) -> floa
         return -np.inf  # it has collapsed, or is a net for strays
     covariances = wide.nearest_allowed(mixture.covariances, mixture.weights)
     likelihood = e_step(X, replace(mixture, covariances=covariances))[1].mean()
-    return float(likelihood - DOUBT * entr(memberships).sum() / len(X))
+    before, after = entr(mixture.weights).sum(), entr(memberships).sum() / len(X)  # x is seen
+    return float(likelihood - DOUBT * after / (before or 1))
 
 
 def around_means(X: Matrix, means: Matrix, shape: Shape) -> Mixture:

@@ -153,7 +153,14 @@ def test_a_score_by_hand():
     likelihood = np.log((norm.pdf(0, 0, 0.5) + norm.pdf(1, 0, 0.5)) / 2)
     entropy = -0.9 * np.log(0.9) - 0.1 * np.log(0.1)
     found = score(coin, split, unsure, Shape("diag", np.array([0.25])))
-    assert found == pytest.approx(likelihood - 4 * entropy)
+    assert found == pytest.approx(likelihood - 2 * entropy / np.log(2))
+
+
+def test_a_narrow_bell_inside_a_wide_one_is_not_lost_to_a_lopsided_start():
+    rng = np.random.default_rng(16)
+    y = rng.integers(2, size=150)
+    X = rng.normal(size=(150, 2)) * np.array([1, 5])[y, None]
+    assert adjusted_rand_score(y, cl.GaussianMixture(2).fit_predict(X)) > 0.75
 
 
 AWKWARD = {
