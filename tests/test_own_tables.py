@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.figure import Figure
+from scipy.sparse import csr_array
 
 import clusterlib as cl
 
@@ -66,3 +67,46 @@ def test_names_stay_apart_when_their_axes_shrinks():
     boxes = [name.get_window_extent() for name in above.get_xticklabels()]
     assert len(boxes) == 30 and max(np.diff([box.x0 for box in boxes])) > 0.9 * boxes[0].width
     assert below.texts[0].get_fontsize() == pytest.approx(before / 2)
+
+
+@pytest.mark.parametrize("model", [cl.KMeans(2), cl.AgglomerativeClustering(2)], ids=repr)
+def test_a_sparse_table_plays_as_the_dense_one_does(model):
+    X = np.array([[5, 0, 1], [7, 0, 0], [4, 1, 0], [0, 9, 0], [0, 6, 2.5], [1, 8, 0]])
+    sparse, dense = (cl.animate(model, table, predict=True) for table in (csr_array(X), X))
+    assert [scene.caption for scene in sparse] == [scene.caption for scene in dense]
+
+
+def test_a_graph_is_drawn_on_a_sparse_table():
+    X = csr_array(np.diag([1.0, 2, 3, 4]))
+    S = cl.graphs.similarity_graph(X, n_neighbors=2)
+    assert len(cl.plot.graph(X, S).panels[0].objects.xy) == 4
+
+
+def share_filled(panel):
+    """How much of an axis the objects take, along the one where that is least."""
+    return min(np.ptp(panel.objects.xy, axis=0) / [panel.x.length, panel.y.length])
+
+
+@pytest.mark.parametrize("first", [0, 2])
+def test_grams_beside_millimetres_do_not_flatten_a_mixture(first):
+    X = cl.datasets.penguins()[0].iloc[::6, first:]
+    player = cl.animate(cl.GaussianMixture(1), X, controls={})
+    assert share_filled(player[-1].panels[0]) > 0.4
+    assert [name[:4] for _, name in player[0].panels[1].y.ticks] == [name[:4] for name in X]
+
+
+def test_grams_beside_millimetres_do_not_flatten_a_view():
+    assert share_filled(cl.plot.views([cl.datasets.penguins()[0].iloc[:, 2:]]).panels[0]) > 0.4
+
+
+def test_profiles_show_the_digits_in_which_clusters_differ():
+    table = pd.DataFrame({"latitude": [52.31, 52.31, 52.34, 52.34], "x": [1 / 3, 1 / 3, 9, 9]})
+    texts = cl.plot.profiles(table, [0, 0, 1, 1]).panels[0].marks[1].texts
+    assert texts == ["52.31", "52.34", "0.333", "9"]
+
+
+@pytest.mark.parametrize("metric", ["gower", "hamming"])
+def test_lists_of_categories_play(metric):
+    rows, model = [["a", 1], ["a", 1.5], ["b", 8], ["b", 9]], cl.KMedoids(2, metric=metric)
+    shown = [scene.labels for scene in cl.animate(model, rows) if scene.labels is not None]
+    assert shown[-1].tolist() == model.fit_predict(rows).tolist()

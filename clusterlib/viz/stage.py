@@ -24,6 +24,7 @@ from .scene import Axis, Objects, Panel, Scene, frame_around
 MOST_NAMES = 30  # more would cover the points
 MOST_VALUES = 6  # columns that are told of an object that is pointed at
 WIDEST, TALLEST = 1.5, 0.85  # a picture's width over its height
+SLIVER = 8  # objects that spread this many times as far one way as the other look like a line
 
 Names: TypeAlias = Sequence[str] | Literal[False] | None  # None: the table's own. False: none
 
@@ -37,6 +38,7 @@ class Stage:
     exact: bool  # whether distances in the picture are the data's own
     names: Sequence[str] | None = None
     values: Mapping[str, ArrayLike] = field(default_factory=dict)  # the first columns, by name
+    equal: bool = True  # whether a unit is equally long on both axes
 
     @classmethod
     def of(cls, X: Data, names: Names = None, precomputed: bool = False) -> Self:
@@ -61,6 +63,21 @@ class Stage:
         if not exact:
             x, y = replace(x, ticks=()), replace(y, ticks=())
         return cls(xy, x, y, project, exact, names_of(names, X, len(xy)) or None, values)
+
+    @classmethod
+    def in_any_units(cls, X: Data, names: Names = None) -> Self:
+        """For a method that minds no units: grams beside metres must not flatten the picture."""
+        stage, table = cls.of(X, names), as_table(unpacked(X))
+        low, high = np.sort(np.ptp(stage.xy, axis=0))
+        if not 0 < low < high / SLIVER:
+            return stage
+        if stage.exact:
+            return stage.stretched()
+        units = np.where(np.ptp(table, axis=0) > 0, table.std(axis=0), 1)
+        scaled = cls.of(table / units)
+        x = replace(scaled.x, label=scaled.x.label.replace("columns", "scaled columns"))
+        stage = replace(stage, xy=scaled.xy, x=x, y=scaled.y)
+        return replace(stage, project=lambda points: scaled.project(points / units))
 
     @classmethod
     def by_metric(cls, X: Data, metric: object, names: Sequence[str] | None = None) -> Self:
@@ -118,7 +135,7 @@ class Stage:
 
     def panel(self, marks: Sequence[Mark], title: str = "") -> Panel:
         objects, unwritten = self._objects, self._unwritten
-        return Panel(marks, self.x, self.y, title, equal=True, objects=objects, unwritten=unwritten)
+        return Panel(marks, self.x, self.y, title, self.equal, objects=objects, unwritten=unwritten)
 
     def scene(
         self, marks: Sequence[Mark], title: str, caption: str, *beside: Panel, **more: Any
@@ -138,6 +155,11 @@ class Stage:
         """Without ticks, and of this width over height, so that a row of stages lines up."""
         x, y = frame_around(self.xy, shape)
         return replace(self, x=x, y=y)
+
+    def stretched(self) -> Self:
+        """Each axis on a scale of its own."""
+        x, y = map(Axis.around, self.xy.T, [self.x.label, self.y.label])
+        return replace(self, x=x, y=y, exact=False, equal=False)
 
     def including(self, points: ArrayLike) -> Self:
         """This stage, with room for more points of the data's own space, such as centres."""

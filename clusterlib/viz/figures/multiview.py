@@ -46,6 +46,19 @@ def fruit(n: int = 120, random_state: int = 0) -> tuple[dict[str, pd.DataFrame],
     }, FRUIT[kind]
 
 
+def flooded(columns: Mapping[str, Data], caption: str) -> Figure:
+    """The histogram of each column, with as much water as it holds."""
+    panels = []
+    for title, column in columns.items():
+        counts = np.histogram(column, 8)[0]
+        left, right = np.maximum.accumulate([counts, counts[::-1]], axis=1)
+        level = np.minimum(left, right[::-1])
+        marks = [Boxes(upright(counts, level, 0.5), 0, 0.5), Boxes(upright(0, counts, 0.5), GREY)]
+        x, y = Axis(-0.5, 7.5, "8 equal bins", ticks=()), Axis(0, 40, "objects")
+        panels.append(Panel(marks, x, y, f"{title}: {np.max(level - counts)} deep"))
+    return Figure(panels, caption)
+
+
 def descriptions(digits: Mapping[str, Matrix], classes: Labels, rows: Sequence[int]) -> Player:
     """One digit at a time: its picture, and its row in each other view as bars of z-scores."""
 

@@ -218,6 +218,11 @@ def choice(model: SpectralClustering, X: Data, name: str) -> Figure:
     return Figure(scene.panels, scene.caption)
 
 
+def graphs_tried(model: SpectralClustering, X: Data) -> Player:
+    """The scenes of the model's story in which it chooses the number of neighbours."""
+    return Player(list(Cutting.of(model, X, Options()).choices("n_neighbors")))
+
+
 def against_chance(found: Mapping[str, float], by_chance: Mapping[str, Sequence[float]]) -> Figure:
     """A row for each data set: its clarity, among those of data that has no clusters."""
     rows = list(enumerate(found))

@@ -73,15 +73,17 @@ def _check(models: list[Any], X: Data, predict: bool) -> None:
         raise ValueError(f"One to four runs fit side by side, not {len(models)}.")
     if predict and len(models) > 1:
         raise ValueError("predict=True asks about one run at a time. Pass a single model.")
-    if (n := _object_count(X, takes_views(models[0]))) > MOST_OBJECTS:
+    if (n := _object_count(X, models[0])) > MOST_OBJECTS:
         raise ValueError(
             f"{n:,} objects are too many to animate; the limit is {MOST_OBJECTS:,}. Animate a "
             "sample of the rows, and fit the model to all of them."
         )
 
 
-def _object_count(X: Data, in_views: bool) -> int:
-    if not in_views:
+def _object_count(X: Data, model: Any) -> int:
+    if isinstance(X, list | tuple) and parameters(model).get("metric") in ("gower", "hamming"):
+        return len(X)  # its cells may be texts
+    if not takes_views(model):
         return np.shape(X)[0] if hasattr(X, "shape") and X.shape else len(as_numbers(X))
     views = list(X.values()) if isinstance(X, Mapping) else X
     if isinstance(views, list | tuple) and views and np.ndim(views[0]):

@@ -16,7 +16,7 @@ from ...core.inputs import as_table
 from ...core.parameters import check_count
 from ..run import Run, built, record
 from ..scene import Axis, Panel, Scene, Shot
-from ..stage import Stage
+from ..stage import Stage, unpacked
 from ..story import Options, default_controls, tell
 from .board import MOST_POINTS, REACH, Board
 from .controls import Control, chosen_places, described, values_at
@@ -192,7 +192,7 @@ def playground(
     X holds the first points, in two columns; `[]` starts with an empty board.
     """
     X = _blobs() if X is None else X
-    points = as_table(X).copy() if len(X) else np.empty((0, 2))
+    points = as_table(X).copy() if len(unpacked(X)) else np.empty((0, 2))
     if points.shape[1] != 2 or len(points) > MOST_POINTS:
         raise ValueError(
             f"The board takes up to {MOST_POINTS:,} points of two columns, not "

@@ -13,7 +13,7 @@ from ...core.names import matched_by_name
 from ..figure import Figure, panels_of, takes_ax
 from ..own_code import as_centres
 from ..panels import bars_panel, curves_panel, height_for, image_panel, matrix_panel
-from ..scene import Axis, Objects
+from ..scene import Objects
 from ..stage import Names, Stage, are_names, names_of, unpacked
 from .groups import groups_of, named_panel
 
@@ -36,16 +36,13 @@ def scatter(
 ) -> Figure:
     """The objects, by cluster. `equal=False` stretches each axis."""
     stage = Stage.of(X, names, precomputed)
+    stage = stage if equal else stage.stretched()
     groups, stars = groups_of(labels, X, len(stage.xy)), []
     if centres is not None and precomputed:
         raise ValueError("A map of precomputed distances has no place for centres.")
     if (centres := as_centres(centres, as_numbers(unpacked(X)).shape[1])) is not None:
         stage, stars = stage.including(centres), [stage.stars(centres, groups.colours)]
     panel = named_panel(stage, [*stage.objects(groups.colours), *stars], title, names)
-    if not equal:
-        shown = np.vstack([stage.xy, *(star.xy for star in stars)])
-        x, y = map(Axis.around, shown.T, [stage.x.label, stage.y.label])
-        panel = replace(panel, x=x, y=y, equal=False)
     return Figure(groups.explained(panel if ticks else panel.without_ticks(), legend), caption)
 
 

@@ -41,7 +41,9 @@ def profiles(
     notes = [f"Left out: {', '.join(skipped)}"] if skipped else []
     if len(kept) < len(apart):
         notes.append(f"The {len(kept)} of {len(apart):,} rows that differ most")
-    texts = [_text(mean, is_share[row]) for row in kept for mean in means.iloc[:, row]]
+    leads = (means.abs().max() / spread).fillna(0).clip(100, 1e11).to_numpy()
+    digits = 1 + np.ceil(np.log10(leads))  # latitudes or years differ only in their later digits
+    texts = [_text(mean, is_share[row], digits[row]) for row in kept for mean in means.iloc[:, row]]
     places = np.argwhere(np.ones((len(kept), len(clusters))))[:, ::-1]
     headers = map("{} ({:,})".format, groups.names.values(), sizes)
     panel = Panel(
@@ -95,5 +97,5 @@ def _levels(cells: pd.Series) -> list[pd.Series]:
     ]
 
 
-def _text(mean: float, is_share: bool) -> str:
-    return "–" if np.isnan(mean) else f"{mean:.0%}" if is_share else number(mean)
+def _text(mean: float, is_share: bool, digits: float) -> str:
+    return "–" if np.isnan(mean) else f"{mean:.0%}" if is_share else number(mean, int(digits))

@@ -8,7 +8,7 @@ from ...core.parameters import check_count
 from ...embedding import spectrum as lowest
 from ...graphs import symmetrised
 from ..figure import Figure, takes_ax
-from ..stage import Names, Stage, names_of
+from ..stage import Names, Stage, names_of, unpacked
 from ..stories.graph_pictures import cut_edges, edges, graph_stage, painted, spectrum_panel
 from .groups import groups_of, named_panel
 
@@ -32,8 +32,8 @@ def graph(
     """
     W = symmetrised(as_graph(S))
     for name, given in {"X": X, "labels": labels, "values": values}.items():
-        if given is not None and len(given) != W.shape[0]:
-            raise ValueError(f"The graph has {W.shape[0]} vertices, but {name} has {len(given)}.")
+        if given is not None and (rows := len(unpacked(given))) != W.shape[0]:
+            raise ValueError(f"The graph has {W.shape[0]} vertices, but {name} has {rows}.")
     n, like = W.shape[0], X if hasattr(X, "iloc") else S
     named = names_of(names, like, n) or None
     values = matched_by_name(values, like)

@@ -48,7 +48,7 @@ def _(model: AgglomerativeClustering, X: Data) -> dict[str, list[Any]]:
     if model.metric in (usual := ["euclidean", "manhattan", "chebyshev", "cosine"]):
         controls["metric"] = usual
     if model.distance_threshold is None:
-        controls["n_clusters"] = list(range(1, min(len(X), 8) + 1))
+        controls["n_clusters"] = list(range(1, min(np.shape(X)[0], 8) + 1))
     return controls
 
 

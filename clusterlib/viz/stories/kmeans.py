@@ -5,9 +5,9 @@ from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from ...core.arrays import Data, Vector
+from ...distances import distances_between
 from ...kmeans import KMeans, Step
 from ...starts import Draw
 from ..marks import GREY, INK, Mark, Points, Segments
@@ -69,7 +69,7 @@ class Lloyd(Descent):
 
     @cached_property
     def seeding_costs(self) -> Vector:
-        squares = cdist(self.steps[0].centres, self.steps[0].X, "sqeuclidean")
+        squares = distances_between(self.steps[0].centres, self.steps[0].X, "sqeuclidean")
         return np.minimum.accumulate(squares).sum(axis=1)
 
     def seeded(self, seed: Draw) -> Scene:
@@ -126,15 +126,15 @@ class Lloyd(Descent):
     def _tie(self, step: Step) -> str:
         if step.kind != "assign" or len(step.centres) == 1 or self.compact:
             return ""
-        first, second = np.sort(cdist(step.X, step.centres, "sqeuclidean"), axis=1).T[:2]
+        first, second = np.sort(distances_between(step.X, step.centres), axis=1).T[:2]
         tied = np.flatnonzero(first == second)
         return f" {self.stage.group(tied)} tied: the lower number wins." if len(tied) else ""
 
     def asking(self, t: int) -> Scene:
         """Asks about a close call, by preference one that changes cluster. No border shows."""
         stage, step, xy = self.stage, self.steps[t], self.paths[t]
-        before = self.steps[t - 1].labels if t else np.full(len(step.X), GREY)
-        distances = cdist(step.X, step.centres)
+        before = self.steps[t - 1].labels if t else np.full_like(step.labels, GREY)
+        distances = distances_between(step.X, step.centres)
         first, second = np.sort(distances, axis=1).T[:2]
         # So that the eye can still judge it, the best call is not the very closest.
         i = np.lexsort([np.abs(first / np.maximum(second, 1e-300) - 0.8), step.labels == before])[0]

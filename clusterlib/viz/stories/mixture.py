@@ -13,6 +13,7 @@ from ...mixture import GaussianMixture, Step
 from ...mixture_starts import Trial
 from ..marks import GREY, INK, Curve, Mark, Points
 from ..panels import bars_panel, counted, curves_panel, distinct_numbers, number
+from ..render.text import told_apart
 from ..scene import Axis, Panel, Scene, Shot
 from ..stage import Stage
 from ..story import Options, default_controls, tell
@@ -35,7 +36,7 @@ def mixture_story(model: GaussianMixture, X: Data, options: Options) -> Iterator
     if trials:
         (floor,), (best, *rest) = steps, trials.pop()
         steps = trials[best.best][1:] + rest
-    stage = Stage.of(X, options.names).including(steps[0].mixture.means)
+    stage = Stage.in_any_units(X, options.names).including(steps[0].mixture.means)
     if steps[0].mixture.means.shape[1] == 1:  # the room goes to the bell curves
         stage = replace(
             stage, y=replace(stage.y, start=-0.3 * stage.y.stop, stop=1.7 * stage.y.stop)
@@ -55,8 +56,10 @@ def mixture_story(model: GaussianMixture, X: Data, options: Options) -> Iterator
 
 @default_controls.register
 def mixture_controls(model: GaussianMixture, X: Data) -> dict[str, list[Any]]:
-    counts = {"n_components": [*range(1, min(6, len(X)) + 1)]} if model.means_init is None else {}
-    return {"covariance_type": list(COVARIANCE_TYPES), **counts}
+    controls: dict[str, list[Any]] = {"covariance_type": list(COVARIANCE_TYPES)}
+    if model.means_init is None:
+        controls["n_components"] = list(range(1, min(6, np.shape(X)[0]) + 1))
+    return controls
 
 
 @dataclass(eq=False)
@@ -100,7 +103,7 @@ class Rounds:
         draw = bells if len(widths) == 1 else ellipses
         marks = [*self.stage.objects(), *draw(self.stage, step.mixture)]
         panel = self.stage.panel(marks, "The narrowest Gaussian")
-        bars = {f"column {j}": width for j, width in enumerate(widths[:6])}
+        bars = dict(zip(told_apart(self.stage.values, 12), widths, strict=False))
         return Scene(
             [panel, replace(bars_panel(bars, "Least σ", colour=GREY, digits=2), share=0.6)],
             caption,
@@ -116,7 +119,7 @@ class Rounds:
         y = Axis.around([*scored, min(scored) - 0.1], pad=0.15)
         outcome = "But one Gaussian holds too few objects, or only strays."
         if trial.score > -np.inf:
-            outcome = f"Less a price for doubt and for spikes, it scores {number(trial.score, 4)}."
+            outcome = f"Less a price for doubt and narrow bells: {number(trial.score, 4)}."
         is_plain = trial.method == "k-means" or start.shape.added
         wary = "" if is_plain else " Here the floor is a fifth of the squared gap."
         captions = (

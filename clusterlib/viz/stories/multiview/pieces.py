@@ -233,7 +233,7 @@ def _stage(
         coordinates = principal_components(table, 3).coordinates
         table = coordinates if coordinates.size else np.zeros((table.shape[0], 1))
     own = None if names is None else [name for name, has in zip(names, present, strict=True) if has]
-    stage = Stage.of(table, own)
+    stage = (Stage.in_any_units if columns == 2 else Stage.of)(table, own)
     if own is None and not present.all():  # row numbers must be those of the whole set
         numbers = [f"#{i}" for i in np.flatnonzero(present)]
         stage = replace(stage, names=numbers if len(numbers) <= 12 else None)
