@@ -110,3 +110,11 @@ def test_lists_of_categories_play(metric):
     rows, model = [["a", 1], ["a", 1.5], ["b", 8], ["b", 9]], cl.KMedoids(2, metric=metric)
     shown = [scene.labels for scene in cl.animate(model, rows) if scene.labels is not None]
     assert shown[-1].tolist() == model.fit_predict(rows).tolist()
+
+
+def test_round_gaussians_are_drawn_in_the_units_in_which_they_are_round():
+    X, model = (
+        cl.datasets.penguins()[0].iloc[::6, 2:],
+        cl.GaussianMixture(1, covariance_type="spherical"),
+    )
+    assert cl.animate(model, X, controls={})[-1].panels[0].equal

@@ -36,7 +36,8 @@ def mixture_story(model: GaussianMixture, X: Data, options: Options) -> Iterator
     if trials:
         (floor,), (best, *rest) = steps, trials.pop()
         steps = trials[best.best][1:] + rest
-    stage = Stage.in_any_units(X, options.names).including(steps[0].mixture.means)
+    staged = Stage.of if model.covariance_type == "spherical" else Stage.in_any_units
+    stage = staged(X, options.names).including(steps[0].mixture.means)
     if steps[0].mixture.means.shape[1] == 1:  # the room goes to the bell curves
         stage = replace(
             stage, y=replace(stage.y, start=-0.3 * stage.y.stop, stop=1.7 * stage.y.stop)
