@@ -113,8 +113,9 @@ class Column:
         numbers = np.array(
             [c.translate(signs[f]) if f in signs else "nan" for c, f in cells], float
         )
-        codes = pd.to_numeric(list(self.spelling.missing), errors="coerce")  # also as -999.0
-        return np.where(np.isin(numbers, codes), np.nan, numbers)
+        if codes := list(self.spelling.missing):  # -999 also as -999.0
+            numbers[np.isin(numbers, pd.to_numeric(codes, errors="coerce"))] = np.nan
+        return numbers
 
 
 def marks_shown(columns: Iterable[Column]) -> set[str]:

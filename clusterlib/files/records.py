@@ -77,6 +77,8 @@ def columns_of(
 def read_columns(rows: Records, known: Spelling, decimal: str | None, width: int) -> list[Column]:
     """The sample tells pandas what to expect. A column whose numbers may hide something is text."""
     columns = columns_of(rows.spread(), known, width, len(rows))
+    if len(rows) <= SAMPLE:  # the sample is the whole
+        return columns
     shown = {decimal} if decimal else marks_shown(columns)
     sep, mark, data = rows.sep, min(shown, default="."), "\n".join(["", *rows.texts]).encode()
     layout = {"sep": sep, "names": range(len(columns)), "skipinitialspace": b" " in data}
