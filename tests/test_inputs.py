@@ -110,6 +110,7 @@ def test_rounding_is_not_asymmetry():
 def test_columns_in_another_order_than_the_rows_are_matched_by_name():
     named = pd.DataFrame(LINE, list("ABCD"), list("ABCD"))
     assert_array_equal(as_distances(named[list("DBAC")]), LINE)
+    assert row_names(pd.Series(0, pd.date_range("2020", periods=1))) == ["2020-01-01"]
     assert row_names(named) == list("ABCD") and row_names(pd.DataFrame(LINE)) is None
 
 

@@ -11,7 +11,7 @@ def row_names(X: Any) -> list[str] | None:
     """The names of a DataFrame's rows, if it has any besides row numbers."""
     if not hasattr(X, "iloc") or list(X.index) == list(range(len(X))):
         return None
-    return [str(name) for name in X.index]
+    return [str(name).removesuffix(" 00:00:00") for name in X.index]  # a date is no midnight
 
 
 def row_name(X: Any, row: int) -> str:
