@@ -66,9 +66,8 @@ class SideBySide(MultiViewEstimator):
         views = by_column(views) if self.scale == "auto" else views
         tables = list(views.tables)
         if not views.present.all():
-            P = row_normalised(
-                weighted_mean(view_graphs(views, self._neighbours(views)), views.say)
-            )
+            graphs = view_graphs(views, self._neighbours(views))
+            P = row_normalised(weighted_mean(graphs, views.say))
             for v in np.flatnonzero(~views.present.all(axis=1)):
                 X = borrowed(tables[v], views.present[v], P)[views.original]
                 tables[v] = unit_rows(X) * views.say[v] if views.is_text[v] else X

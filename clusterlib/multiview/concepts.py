@@ -132,15 +132,12 @@ class MVCC(MultiViewEstimator):
         C = unit_rows((np.eye(c)[labels] + 0.1 / c).T).T  # a zero could never grow
         V, unit = np.array([C] * m), variance_per_concept(K, labels, m)
         yield Round(0, V, V, C, np.full(m, 1 / m), labels)
-        for step in concept_rounds(
-            K, S, V, self.alpha * unit, self.beta * unit * m, self.gamma * c
-        ):
+        alpha, beta, gamma = self.alpha * unit, self.beta * unit * m, self.gamma * c
+        for step in concept_rounds(K, S, V, alpha, beta, gamma):
             yield step
             if isinstance(step, Round):
-                settled = (
-                    step.number >= FEWEST_ROUNDS and abs(step.C - C).sum() <= self.tol * C.sum()
-                )
-                if settled or step.number == self.max_iter:
+                settled = abs(step.C - C).sum() <= self.tol * C.sum()
+                if (settled and step.number >= FEWEST_ROUNDS) or step.number == self.max_iter:
                     break
                 C = step.C
         assert isinstance(step, Round)

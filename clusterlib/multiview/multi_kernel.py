@@ -113,8 +113,7 @@ class MultiKernel(MultiViewEstimator):
                 K[v, j][np.ix_(has, has)] = kernel  # an empty document is like no other
         for mixture in weight_steps(K, c, self.weighting, self.max_iter):
             yield mixture
-        values, H = leading_eigenpairs(
-            np.tensordot(mixture.w**2 * np.sqrt(views.say)[:, None], K), 2 * c
-        )
+        shares = mixture.w**2 * np.sqrt(views.say)[:, None]
+        values, H = leading_eigenpairs(np.tensordot(shares, K), 2 * c)
         latent = Latent(values, H * np.sqrt(values.clip(min=0)))  # YY' is nearly the mixture
         yield from latent_steps(latent, views, c, self._neighbours(views), rng)

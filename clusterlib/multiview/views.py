@@ -1,6 +1,6 @@
 """Views: several tables that describe the same objects, one row per object."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from typing import Self
@@ -42,9 +42,7 @@ class Views:
 
     def only(self, kept: Mask) -> Self:
         tables, names = list(compress(self.tables, kept)), list(compress(self.names, kept))
-        return replace(
-            self, tables=tables, names=names, present=self.present[kept], say=self.say[kept]
-        )
+        return type(self)(tables, names, self.present[kept], self.say[kept], self.object_names)
 
 
 def as_views(views: Data, allow_missing: bool = False) -> Views:
