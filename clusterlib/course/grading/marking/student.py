@@ -136,10 +136,8 @@ def _task_result(task: Task, test: TaskTest, program: Program, session: Session)
         verdict = replace(verdict, status="written")  # Python cannot read it, but a person can
     code = test.verdict.text or code
     if prose := program.prose.get(task.name):
-        code, verdict = (
-            f"{code if verdict.status == 'written' else ''}\n{prose}",
-            Verdict("written"),
-        )
+        code = f"{code if verdict.status == 'written' else ''}\n{prose}"
+        verdict = Verdict("written")
     return TaskResult(
         verdict.status,
         round(test.verdict.share * task.points, 2),

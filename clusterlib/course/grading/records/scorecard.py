@@ -11,12 +11,8 @@ class Scorecard:
     def __init__(
         self, student: Student, program: Program, result: Result, assignment: Assignment
     ) -> None:
-        self.student, self.owner, self.program, self.result = (
-            student,
-            student.owner,
-            program,
-            result,
-        )
+        self.student, self.owner = student, student.owner
+        self.program, self.result = program, result
         self.flags = list(dict.fromkeys(result.review + student.review))  # also the cleared ones
         self.worked: dict[str, str] = {}  # solutions to show them, by task
         self.written = [name for name, task in result.tasks.items() if task.status == "written"]
