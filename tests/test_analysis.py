@@ -1,4 +1,5 @@
 import re
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -6,12 +7,14 @@ import pytest
 from numpy.testing import assert_array_equal
 from scipy import stats
 from scipy.sparse.csgraph import connected_components
-from sklearn.datasets import load_wine
+from sklearn.datasets import load_wine, make_moons
 
 import clusterlib as cl
 from clusterlib.analysis import Chains, JoinedMixture, prepare
+from clusterlib.analysis.candidates import centres
 from clusterlib.analysis.chains import growing, lifetimes
 from clusterlib.analysis.describing import portraits
+from clusterlib.analysis.rule import in_order_of_preference
 from clusterlib.analysis.valleys import Border, one_hill
 from clusterlib.course.cli import main
 from clusterlib.metrics import adjusted_rand_score
@@ -142,6 +145,39 @@ def test_strays_and_copies_join_a_chain_and_make_none():
     assert adjusted_rand_score(np.r_[truth, truth[:9]], labels[:-3]) == 1 and labels.max() == 1
     with pytest.raises(ValueError, match="10 distinct rows, not 3"):
         Chains().fit(X[[0, 1, 2] * 9])
+
+
+def test_a_small_group_far_off_is_not_swallowed_by_a_chain():
+    truth = np.repeat([0, 1, 2], [300, 100, 12])
+    X = np.random.default_rng(0).normal(np.array([[0, 0], [12, 0], [0, 25]])[truth])
+    assert adjusted_rand_score(truth, Chains(2).fit_predict(X)) == 1
+
+
+def test_equal_rows_share_a_label_although_the_chains_see_them_blurred():
+    X = make_moons(300, noise=0.08, random_state=0)[0].round(1)
+    table = prepare(np.array([[1, 1]] * 3 + [[2, 5]] * 3 + [[4, 2]]))
+    assert_array_equal(table.by_majority(np.array([0, 2, 0, 2, 1, 2, 2])), [0, 0, 0, 1, 1, 1, 1])
+    found = cl.analyze(X)
+    assert found.labelled().groupby([0, 1])["cluster"].nunique().max() == 1
+    assert "by_majority" in found.code_
+    assert_array_equal(reproduced(found, X), found.labels_)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_a_heavy_tail_is_no_evidence_for_the_centres(seed):
+    rng = np.random.default_rng(seed)
+    assert centres(prepare(rng.standard_t(3, (200, 3))).blurred, 8, rng).evidence < 3
+
+
+def test_chains_with_twice_the_evidence_go_first():
+    def first(*leads):
+        families = zip(["mixture", "centres", "chains"], leads, strict=True)
+        heard = [
+            SimpleNamespace(family=name, evidence=lead, tiles=False) for name, lead in families
+        ]
+        return in_order_of_preference(heard)[0].family
+
+    assert [first(6, 5, 14), first(6, 8, 14), first(6, 14, 5)] == ["chains", "mixture", "mixture"]
 
 
 def test_the_gaussians_that_pave_a_strip_are_joined():

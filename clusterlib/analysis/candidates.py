@@ -24,6 +24,7 @@ from .valleys import CLEAR_VALLEY, FEWEST, JoinedMixture, borders, joining
 
 PATIENCE = 3  # further k that are tried after the best so far
 QUICK: dict[str, Any] = {"n_init": 2, "tol": 1e-3}  # for the many mixtures that are only compared
+FAINT = 0.1  # in log-likelihood: a dip that makes the data a mere tenth likelier
 COVARIANCES: tuple[CovarianceType, ...] = ("tied", "diag", "full")
 
 
@@ -158,8 +159,9 @@ def _lowest(cost: Callable[[int], float], ks: Iterable[int]) -> dict[int, float]
 def _valley_evidence(X: Matrix, labels: Labels, method: Callable, rng: Generator) -> float:
     """How far the deepest valley beats those that the same method finds in noise."""
 
-    def deepest(X: Matrix, labels: Labels) -> float:
-        return max((border.valley for border in borders(X, labels)), default=0)
+    def in_noise(Y: Matrix) -> float:
+        return max((border.valley for border in borders(Y, method(Y))), default=0)
 
-    found = deepest(X, labels)
-    return evidence(found, lambda Y: deepest(Y, method(Y)), X, rng, 1.5) if found > 0 else 0.0
+    # A heavy tail also beats one beta density, as no noise does, but it has next to no dip.
+    found = max((each.valley for each in borders(X, labels) if each.dip > FAINT), default=0)
+    return evidence(found, in_noise, X, rng, 1.5) if found > 0 else 0.0

@@ -50,9 +50,12 @@ def lifetimes(X: Matrix) -> dict[int, float]:
 
 @dataclass(eq=False, repr=False)
 class Chains(Estimator[Labels]):
-    """The groups that last longest, if there are ever so many. Strays join the first they reach."""
+    """The groups that last longest, if there are ever so many. Strays join the first they reach.
 
-    n_clusters: Count = 2
+    A smaller chain is a cluster too if it formed at half their last radius, and is still apart.
+    """
+
+    n_groups: Count = 2
 
     def steps(self, X: Data) -> Iterator[Labels]:
         self._check_parameters()
@@ -60,11 +63,15 @@ class Chains(Estimator[Labels]):
         if len(first) < 2 * FEWEST:
             raise ValueError(f"Two groups take {2 * FEWEST} distinct rows, not {len(first)}.")
         links, groups, ages = growing(points[first])
-        k, n = np.clip(groups.max(), 1, self.n_clusters), len(first)
-        early = links[: np.argmax(ages * (groups == k)) + 1]
-        _, members, sizes = np.unique(linked(early["i"], early["j"], n), True, return_counts=True)
-        # Tie each group to an extra object n first. Then no link between groups fits in the tree.
-        i, j = np.r_[members[np.argsort(-sizes)[:k]], links["i"]], np.r_[[n] * k, links["j"]]
+        k, n = np.clip(groups.max(), 1, self.n_groups), len(first)
+        early = links[: (end := np.argmax(ages * (groups == k)) + 1)]
+        close = early[2 * early["weight"] < links["weight"][end]]
+        chain, knot = (linked(some["i"], some["j"], n) for some in (early, close))
+        largest = np.argsort(-np.bincount(chain))[:k]
+        kept = np.union1d(largest, chain[np.bincount(knot)[knot] >= FEWEST])
+        members = [np.argmax(chain == each) for each in kept]
+        # Tie each cluster to an extra object n first. Then no link between two fits in the tree.
+        i, j = np.r_[members, links["i"]], np.r_[[n] * len(kept), links["j"]]
         tree = minimum_spanning_tree(coo_array((np.arange(len(i)) + 1.0, (i, j)), (n + 1, n + 1)))
         return iter([components(tree[:n, :n])[place]])
 

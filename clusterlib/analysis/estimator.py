@@ -82,6 +82,7 @@ class Analysis(Estimator[Step]):
             f"prepared = cl.analysis.prepare(table{'' if self.scale else ', scale=False'})",
             f"X = prepared.{chosen.form}",
             f"labels = {home}.{chosen.call}.{fit}",
+            *["labels = prepared.by_majority(labels)"] * (chosen.form == "blurred"),
             *["labels = prepared.for_all_rows(labels)"] * (not self.table_.used.all()),
         ]
         return start + "\n".join(lines)

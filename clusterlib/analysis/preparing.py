@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.arrays import Data, Labels, Mask, Matrix, Vector
+from ..core.copies import distinct_rows
 from ..core.id_columns import counts, is_id
 from ..core.inputs import as_numbers, as_points, unit_of
 from ..core.measurable import check_one_kind
@@ -47,6 +48,11 @@ class Prepared:
         widths = np.apply_along_axis(_widths, 0, self.quantities)
         rng = np.random.default_rng(widths.shape)  # fixed, so that `code_` gives the same labels
         return _leading(self.quantities + rng.uniform(-0.5, 0.5, widths.shape) * widths)
+
+    def by_majority(self, labels: Labels) -> Labels:
+        """Rows with the same quantities, which blurring may part, get their commonest label."""
+        votes = pd.crosstab(place := distinct_rows(self.quantities).place, labels)
+        return np.unique(votes.to_numpy().argmax(axis=1)[place], return_inverse=True)[1]
 
 
 def _widths(column: Vector) -> Vector:

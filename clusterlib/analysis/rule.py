@@ -52,9 +52,10 @@ def rule(table: Prepared, most: int, rng: Generator) -> Iterator[Step]:
 
 def in_order_of_preference(heard: list[Candidate]) -> list[Candidate]:
     """Mixture, centres, chains, medoids, with two exceptions."""
-    *others, final = heard
-    if final.family == "medoids" and all(final.evidence > 2 * each.evidence for each in others):
-        return [final, *others]  # the clusters lie in the categories
+    best, *others = sorted(heard, key=lambda each: -each.evidence)
+    stands_out = all(best.evidence > 2 * each.evidence for each in others)
+    if stands_out and best.family in ("chains", "medoids"):  # they see what no straight line shows
+        return sorted(heard, key=lambda each: each is not best)
     if heard[0].tiles:  # the Gaussians only pave a shape
         return sorted(heard, key=lambda each: each.family != "chains")
     return heard
@@ -81,6 +82,7 @@ def final_clusters(chosen: Candidate | None, table: Prepared) -> tuple[Labels, V
         return np.zeros(len(table.mixed), np.intp), np.array([np.nan])
     model, X = cast(Any, chosen.model), getattr(table, chosen.form)
     labels = model.fit(chosen.X).predict(X) if chosen.family == "medoids" else model.fit_predict(X)
+    labels = table.by_majority(labels) if chosen.form == "blurred" else labels
     shared = np.zeros((labels.max() + 1, len(chosen.stability)))
     np.add.at(shared, (labels[chosen.rows], chosen.labels), 1)
     return labels, chosen.stability[shared.argmax(axis=1)]
