@@ -131,7 +131,7 @@ def test_a_lifetime_by_hand():
 @pytest.mark.parametrize("seed", range(3))
 def test_the_groups_at_each_radius_are_those_of_brute_force(seed):
     X = np.random.default_rng(seed).normal(size=(80, 2))
-    D, (links, groups, _) = cl.pairwise_distances(X), growing(X)
+    D, (links, groups, *_) = cl.pairwise_distances(X), growing(X)
     core = np.sort(D)[:, 2]
     reach = np.maximum(D, np.maximum.outer(core, core))
     for i in np.flatnonzero(np.diff(links["weight"]) > 1e-6):
@@ -147,9 +147,11 @@ def test_strays_and_copies_join_a_chain_and_make_none():
         Chains().fit(X[[0, 1, 2] * 9])
 
 
-def test_a_small_group_far_off_is_not_swallowed_by_a_chain():
+@pytest.mark.parametrize("spread", [1, 8])
+def test_a_small_group_far_off_is_not_swallowed_by_a_chain(spread):
     truth = np.repeat([0, 1, 2], [300, 100, 12])
-    X = np.random.default_rng(0).normal(np.array([[0, 0], [12, 0], [0, 25]])[truth])
+    middles, spreads = np.array([[0, 0], [12, 0], [0, 25 * spread]]), np.c_[[1, 1, spread]]
+    X = np.random.default_rng(0).normal(middles[truth], spreads[truth])
     assert adjusted_rand_score(truth, Chains(2).fit_predict(X)) == 1
 
 

@@ -82,7 +82,7 @@ def drifting_apart(distances: Sequence[float]) -> Player:
 @stepped
 def growing_radius(X: Matrix) -> Iterator[Scene]:
     """The links within ten radii, beside the number of groups at every radius."""
-    stage, (links, groups, ages) = Stage.of(X), growing(X)
+    stage, (links, groups, ages, _) = Stage.of(X), growing(X)
     logs, counts = np.log(links["weight"]), np.r_[groups, 1]
     curve = Curve(np.c_[np.r_[logs.repeat(2)[1:], logs[-1] + 0.3], counts.repeat(2)], INK, 2.5)
     x, y = Axis.around(logs, "log(radius)", 0.1), Axis(-0.3, counts.max() + 0.7, whole=True)
