@@ -1,5 +1,4 @@
 import re
-from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
@@ -11,10 +10,9 @@ from sklearn.datasets import load_wine, make_moons
 
 import clusterlib as cl
 from clusterlib.analysis import Chains, JoinedMixture, prepare
-from clusterlib.analysis.candidates import centres
+from clusterlib.analysis.candidates import centres, mixture
 from clusterlib.analysis.chains import growing, lifetimes
 from clusterlib.analysis.describing import portraits
-from clusterlib.analysis.rule import in_order_of_preference
 from clusterlib.analysis.valleys import Border, one_hill
 from clusterlib.course.cli import main
 from clusterlib.metrics import adjusted_rand_score
@@ -171,15 +169,9 @@ def test_a_heavy_tail_is_no_evidence_for_the_centres(seed):
     assert centres(prepare(rng.standard_t(3, (200, 3))).blurred, 8, rng).evidence < 3
 
 
-def test_chains_with_twice_the_evidence_go_first():
-    def first(*leads):
-        families = zip(["mixture", "centres", "chains"], leads, strict=True)
-        heard = [
-            SimpleNamespace(family=name, evidence=lead, tiles=False) for name, lead in families
-        ]
-        return in_order_of_preference(heard)[0].family
-
-    assert [first(6, 5, 14), first(6, 8, 14), first(6, 14, 5)] == ["chains", "mixture", "mixture"]
+def test_the_bends_of_a_crowded_curve_are_no_clear_valleys():
+    X = prepare(make_moons(2000, noise=0.07, random_state=1)[0]).blurred
+    assert mixture(X, 8, np.random.default_rng(0)).tiles
 
 
 def test_the_gaussians_that_pave_a_strip_are_joined():

@@ -89,8 +89,9 @@ def mixture(X: Matrix, most: int, rng: Generator) -> Candidate:
     plain = GaussianMixture(k, covariance_type=kind).fit(X)
     *_, end = steps = list(joining(X, plain.labels_))
     model = JoinedMixture(k, covariance_type=kind) if end.labels.max() + 1 < k else plain
-    # A hill with a shoulder also beats one beta density, but its dip can be filled at no cost.
-    valleys = [step.border.valley * (step.border.dip > 0) for step in steps if step.border]
+    # A shoulder or a bend also beats one beta density, but owes little of that to a dip.
+    seen = [step.border for step in steps if step.border]
+    valleys = [border.valley * (border.dip > border.valley / 10) for border in seen]
 
     def in_noise(Y: Matrix) -> Labels:
         one, many = (GaussianMixture(each, covariance_type=kind, **QUICK).fit(Y) for each in (1, k))

@@ -52,10 +52,9 @@ def rule(table: Prepared, most: int, rng: Generator) -> Iterator[Step]:
 
 def in_order_of_preference(heard: list[Candidate]) -> list[Candidate]:
     """Mixture, centres, chains, medoids, with two exceptions."""
-    best, *others = sorted(heard, key=lambda each: -each.evidence)
-    stands_out = all(best.evidence > 2 * each.evidence for each in others)
-    if stands_out and best.family in ("chains", "medoids"):  # they see what no straight line shows
-        return sorted(heard, key=lambda each: each is not best)
+    *others, final = heard
+    if final.family == "medoids" and all(final.evidence > 2 * each.evidence for each in others):
+        return [final, *others]  # the clusters lie in the categories
     if heard[0].tiles:  # the Gaussians only pave a shape
         return sorted(heard, key=lambda each: each.family != "chains")
     return heard
