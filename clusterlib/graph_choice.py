@@ -14,15 +14,18 @@ from .embedding import clarity, pooled, spectrum
 from .graphs import components, local_scales, neighbour_graph
 from .laplacians import Laplacian
 from .numerics.eigen import Eigenpairs
+from .numerics.euclidean import dense
 from .numerics.neighbours import Neighbours, distinct_neighbours
+from .numerics.noise import box_noise
 
 MOST_NEIGHBOURS = 40
 MANY_EDGES = 40_000  # on so much data even log n neighbours are plenty, and more change little
+REAL_GROUPS = 0.6  # they cost less than this share of what noise costs to cut
 
 
 @dataclass(frozen=True)
 class Chosen:
-    """Something that was settled for the user. `gaps` holds the clarity of each option tried."""
+    """Something that was settled for the user. `gaps` holds the scores that decided it."""
 
     name: Literal["layers", "n_neighbors", "strays", "epsilon", "sigma", "copies", "pooling"]
     value: Any
@@ -47,15 +50,13 @@ Build: TypeAlias = Callable[[Rows, int, Neighbours], Trial]
 
 
 def clearest_graph(X: Rows, c: int, kind: Laplacian, build: Build) -> Steps[Chosen, None, Trial]:
-    """Try a few numbers of neighbours; and again with the layers closed up, if X has any."""
+    """Try a few numbers of neighbours. Close up any layers, if there are groups behind them."""
     trials = each_count(X, c, kind, build)
-    if (factors := layer_factors(X, clearest(trials).near)).min() < 1:
+    if c > 1 and (factors := layer_factors(X, clearest(trials).near)).min() < 1:
         closed = each_count(X * factors, c, kind, build)
-        # With few neighbours, layers look like clusters, so compare with at least as many.
-        rivals = [trial for trial in trials if trial.k >= clearest(closed).k] or trials
-        gaps = {"apart": clearest(rivals).clarity, "closed up": clearest(closed).clarity}
-        trials = closed if gaps["closed up"] > gaps["apart"] else trials
-        yield Chosen("layers", factors if trials is closed else np.ones_like(factors), gaps)
+        costs = against_noise(closed[-1], c, kind, build)
+        trials = closed if costs["closed up"] < REAL_GROUPS * costs["noise"] else trials
+        yield Chosen("layers", factors if trials is closed else np.ones_like(factors), costs)
     best = clearest(trials)
     yield Chosen(
         "n_neighbors", best.k, {t.k: t.clarity for t in trials}, {t.k: t.S for t in trials}
@@ -110,6 +111,14 @@ def layer_factors(X: Rows, near: Neighbours) -> Vector:
         return np.ones(1)
     steps = column_steps(X)
     return np.where(steps < np.inf, np.median(local_scales(near)) / steps, 1).clip(max=1)
+
+
+def against_noise(trial: Trial, c: int, kind: Laplacian, build: Build) -> dict[str, float]:
+    """l_c, the cost of cutting into c clusters: of the trial, and of a box with its spreads."""
+    box = box_noise(dense(trial.X)[distinct_rows(trial.X).first], np.random.default_rng(0))
+    noise = rated(build(box, trial.k, distinct_neighbours(box, trial.k + 1)), c, kind)
+    both = {"closed up": trial.lowest, "noise": noise.lowest}
+    return {name: float(lowest.values[c - 1]) if lowest else 0 for name, lowest in both.items()}
 
 
 def column_steps(X: Matrix) -> Vector:

@@ -78,7 +78,7 @@ def test_a_standardised_column_of_few_values_does_not_slice_the_groups(values):
                 np.c_[X, np.random.default_rng(seed).integers(values, size=len(X))]
             )
             scores.append(adjusted_rand_score(y, cl.SpectralClustering(3).fit_predict(wider)))
-    assert sorted(scores)[1] > 0.9  # by chance, layers can make a graph that looks clear
+    assert min(scores) > 0.9
 
 
 @pytest.mark.parametrize("answers", [[[0], [1]], [[1, 2], [4, 5]]])
@@ -87,6 +87,21 @@ def test_such_a_column_still_counts_where_it_holds_the_groups(answers, seed):
     rng, y = np.random.default_rng(seed), np.arange(200) % 2
     X = np.c_[rng.normal(size=(200, 2)), [rng.choice(answers[group]) for group in y]]
     assert adjusted_rand_score(y, cl.SpectralClustering(2).fit_predict(cl.standardize(X))) > 0.9
+
+
+def test_chance_gaps_in_an_even_column_seldom_hide_a_yes_or_no():
+    y, found = np.arange(100) % 2, 0
+    for seed in range(30):
+        X = cl.standardize(np.c_[y, np.random.default_rng(seed).uniform(18, 70, 100)])
+        found += adjusted_rand_score(y, cl.SpectralClustering(2).fit_predict(X)) == 1
+    assert found >= 28
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_two_moons_are_found_behind_a_coin(seed):
+    X, y = cl.datasets.moons(200, seed)
+    tossed = np.c_[X, np.random.default_rng(seed).integers(2, size=200)]
+    assert adjusted_rand_score(y, cl.SpectralClustering(2).fit_predict(tossed)) > 0.9
 
 
 def test_closing_up_the_layers_is_stored_as_a_factor_for_each_column():

@@ -98,12 +98,13 @@ def layers_scene(step: Chosen, X: Data, c: int, size: float) -> Scene:
     if closed:
         shrunk = mean + (given - mean) * step.value[[across, up]]
         panels.append(Panel([Points(shrunk, HIGHLIGHT, size)], x, y, "Closed up"))
-    outcome = "shrink its step to the distance between neighbours" if closed else "leave it"
+    outcome = "are far cheaper to cut than noise: close it up."
+    outcome = outcome if closed else "are not much cheaper to cut than noise: leave it."
     caption = (
-        f"A column of few values slices the objects into layers. To show {counted(c, 'cluster')} "
-        f"most clearly, {outcome}."
+        "A column of few values slices the objects into layers. With its step shrunk to the "
+        f"distance between neighbours, {counted(c, 'cluster')} {outcome}"
     )
-    bars = _clarities(step.gaps, "closed up" if closed else "apart")
+    bars = bars_panel(step.gaps, f"Eigenvalue {c}", colour=[HIGHLIGHT, GREY], digits=2)
     return Scene([*panels, bars], caption, step=step)
 
 
