@@ -7,6 +7,7 @@ import pytest
 
 from clusterlib.course.assignment import KEYS, SOLUTION, Variant, read_assignment
 from clusterlib.course.checks.kinds import OwnNumbers
+from clusterlib.course.checks.plain import unpacked
 from clusterlib.course.checks.workspace import Workspace
 from clusterlib.course.release import notebook_text
 from clusterlib.course.sections import source
@@ -69,6 +70,10 @@ def test_kept_answers_get_their_verdicts(name):
     suite, failures = handed_out(name), []
     for kind, task, feedback, answer in marker(name).kept.answers:
         verdict = suite.verdict(task, Workspace({task: answer}), None)
+        if kind == "mistake" and verdict.status == "wrong" and feedback not in verdict.message:
+            # Another processor rounds otherwise, and may flip an eigenvector: record it here.
+            assert feedback in dict(unpacked(suite.keys[task]["record"])[-1])
+            verdict = marker(name).visible.verdict(task, Workspace({task: answer}), None)
         hints = [each.feedback for each in marker(name).kept.of(task, "mistake")]
         is_misled = any(hint in verdict.message for hint in hints if hint != feedback)
         wanted = ["right"] if kind == "right" else ["wrong", "partly"]
