@@ -72,7 +72,7 @@ def test_kept_answers_get_their_verdicts(name):
         verdict = suite.verdict(task, Workspace({task: answer}), None)
         if kind == "mistake" and verdict.status == "wrong" and feedback not in verdict.message:
             # Another processor rounds otherwise, and may flip an eigenvector: record it here.
-            assert feedback in dict(unpacked(suite.keys[task]["record"])[-1])
+            assert feedback in dict(unpacked(suite.keys[task]["record"])[3])
             verdict = marker(name).visible.verdict(task, Workspace({task: answer}), None)
         hints = [each.feedback for each in marker(name).kept.of(task, "mistake")]
         is_misled = any(hint in verdict.message for hint in hints if hint != feedback)

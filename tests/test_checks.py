@@ -9,7 +9,7 @@ from clusterlib import KMeans
 from clusterlib.course.assignment import Variant, variant_in
 from clusterlib.course.checks import Wrong
 from clusterlib.course.checks.expect import expect_same
-from clusterlib.course.checks.inputs import cases
+from clusterlib.course.checks.inputs import cases, length
 from clusterlib.course.checks.kinds import OwnNumbers
 from clusterlib.course.checks.sealed import seal_key, try_key
 from clusterlib.course.checks.workspace import Workspace
@@ -55,7 +55,7 @@ def test_numbers_and_inputs_never_change():
         == "Your points are $A = (6, 4, 8)$ and $B = (2, 8, 10)$."
     )
     assert (
-        repr(cases(marker(FIRST).checks["minkowski"].inputs, 0)[20])
+        repr(sorted(cases(marker(FIRST).checks["minkowski"].inputs, 0), key=length)[20])
         == "(array([-8.43, -6.09,  2.43]), array([-1.21, -4.7 ,  2.06]), 9)"
     )
 
@@ -156,3 +156,10 @@ def test_every_student_of_a_class_can_be_right(name):
             assert own.worked(task, variant) and own.checks[task].asked(task, variant).statement
             picture = own.checks[task].asked(task, variant).picture
             assert picture is None or repr(picture())
+
+
+def test_a_right_answer_stays_right_where_rounding_makes_other_inputs_the_shortest(monkeypatch):
+    answers = Workspace(marker(FIRST).solutions.variables["minkowski"])
+    suite = handed_out(FIRST)
+    monkeypatch.setattr("clusterlib.course.checks.inputs.length", lambda case: -len(repr(case)))
+    assert suite.verdict("minkowski", answers, None).status == "right"

@@ -95,7 +95,11 @@ def cases(inputs: Inputs, seed: int, count: int = CASES, largest: float = 1) -> 
         if not isinstance(arguments := accepted(inputs, draw), tuple):
             raise ValueError(f"{inputs.__name__} should return a tuple of arguments, as in (X,).")
         found.append(arguments)
-    return sorted(found, key=length)
+    return found
+
+
+def shortest_first(found: list[Arguments]) -> list[int]:
+    return sorted(range(len(found)), key=lambda i: length(found[i]))
 
 
 def length(arguments: Arguments) -> int:

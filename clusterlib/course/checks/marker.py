@@ -10,7 +10,7 @@ from typing import cast
 import numpy as np
 
 from ..assignment import CHECKS, KEPT, KEYS, SOLUTION, Assignment, Task, Variant, without_solutions
-from .inputs import CASES, shown
+from .inputs import CASES, cases, shortest_first, shown
 from .kept import Kept
 from .kinds import Coding, OwnNumbers, defined_in, seed_from
 from .plain import is_blank, packed
@@ -139,8 +139,9 @@ class Marker:
         return seal_key(f"{name} {draw}", [answer, *others], why, hints)
 
     def _solve(self, name: str, seed: int, n_cases: int) -> Record:
-        record = Record(seed, n_cases)
-        if cast(Coding, self.checks[name]).judge:
+        check = cast(Coding, self.checks[name])
+        record = Record(seed, n_cases, order=shortest_first(cases(check.inputs, seed, n_cases)))
+        if check.judge:
             return record
         solved = self._replies(name, self.solutions.variables[name][name], record)
         for reply in solved:

@@ -8,10 +8,11 @@ import math
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from .expect import expect_same
-from .inputs import Arguments, cases, length, shown
+from .inputs import Arguments, cases, length, shortest_first, shown
 from .kinds import Coding
 from .plain import decode
 from .verdict import Blank, Verdict, Wrong, drawn, right
@@ -25,6 +26,7 @@ class Record(NamedTuple):
     n_cases: int
     results: Sequence[Any] = ()  # the solution's, unless the task has a judge
     mistakes: Sequence[tuple[str, list[float | str]]] = ()  # a hint, and each case's signature
+    order: Sequence[int] = ()  # of the cases, whose lengths may differ on another processor
 
 
 @dataclass
@@ -63,9 +65,10 @@ class Trial:
                 self._replies.append(self._call(arguments))
             yield self._replies[i]
 
-    @property
+    @cached_property
     def _cases(self) -> list[Arguments]:
-        return cases(self.check.inputs, self.record.seed, self.record.n_cases)
+        found = cases(self.check.inputs, self.record.seed, self.record.n_cases)
+        return [found[i] for i in self.record.order or shortest_first(found)]
 
     def _call(self, arguments: Arguments) -> Reply:
         return self.answers.call(self.name, arguments, self.check.ban, self.check.allow)
@@ -84,7 +87,8 @@ class Trial:
 
     def _simpler(self, failing: Arguments) -> Iterator[tuple[Arguments, Wrong]]:
         longest = length(failing)
-        for arguments in cases(self.check.inputs, SPARE_SEED, largest=SPARE_SIZE):
+        spare = cases(self.check.inputs, SPARE_SEED, largest=SPARE_SIZE)
+        for arguments in sorted(spare, key=length):
             if length(arguments) >= longest or "value" not in (reply := self._call(arguments)):
                 return
             if fault := self._fault(reply, arguments):
