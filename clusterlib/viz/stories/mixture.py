@@ -46,7 +46,7 @@ def mixture_story(model: GaussianMixture, X: Data, options: Options) -> Iterator
     if trials and not options.compact:
         yield story.floor(floor)
         for place, trial in enumerate(trials if len(trials) > 1 else []):
-            yield from story.trial(place, trial, best.trials)
+            yield from story.trial(place, trial, best.trials, floor)
     yield story.start(best if trials else None)
     for t, step in enumerate(steps):
         asks = options.predict and step.kind == "E" and model.n_components > 1
@@ -111,7 +111,9 @@ class Rounds:
             step=step,
         )
 
-    def trial(self, place: int, steps: list[Step], trials: Sequence[Trial]) -> Iterator[Scene]:
+    def trial(
+        self, place: int, steps: list[Step], trials: Sequence[Trial], floor: Step
+    ) -> Iterator[Scene]:
         """One start, and where its first rounds take it."""
         start, end, trial = steps[0], steps[-1], trials[place]
         places, heights = range(1, len(trials) + 1), [each.score for each in trials]
@@ -121,7 +123,7 @@ class Rounds:
         outcome = "But one Gaussian holds too few objects, or only strays."
         if trial.score > -np.inf:
             outcome = f"Less a price for doubt and narrow bells: {number(trial.score, 4)}."
-        is_plain = trial.method == "k-means" or start.shape.added
+        is_plain = start.shape is floor.shape
         wary = "" if is_plain else " Here the floor is a fifth of the squared gap."
         captions = (
             f"Try start {place + 1}: fit a Gaussian to each cluster of {trial.method}.{wary}",
